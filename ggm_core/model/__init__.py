@@ -1,0 +1,1 @@
+"""Distributions and graphs: the mathematics that needs no data."""

@@ -1,0 +1,33 @@
+"""Small operations on the matrices that every part of the package passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import lapack
+
+Array = NDArray[np.float64]
+
+
+def frozen(values: ArrayLike, dtype: Any = np.float64) -> NDArray[Any]:
+    """A read-only copy."""
+    array = np.array(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def unit_diagonal(matrix: Array) -> Array:
+    """m_ij / √(m_ii m_jj): the form of a covariance or precision matrix that has no units."""
+    scale = np.sqrt(np.diag(matrix))
+    scaled = matrix / np.outer(scale, scale)
+    np.fill_diagonal(scaled, 1.0)
+    return scaled
+
+
+def inverse(matrix: Array) -> Array:
+    """The exactly symmetric inverse of a positive definite matrix; LinAlgError if it is not one."""
+    factor, failed = lapack.dpotrf(matrix, lower=True)
+    if failed:
+        raise np.linalg.LinAlgError("not positive definite")
+    lower, _ = lapack.dpotri(factor, lower=True)
+    return np.asarray(lower + np.tril(lower, -1).T)

@@ -1,0 +1,77 @@
+"""Every sentence that the product says, in English and Chinese.
+
+A catalogue is a folder of TOML files, one for each area. Nested tables make dotted keys. In a text,
+``%{name}`` stands for a value and ``%{name|edge|edges}`` for the word that agrees with that count.
+Braces and dollar signs are otherwise untouched, so lessons can hold LaTeX.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+PLACEHOLDER = re.compile(r"%\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}")
+_LONGEST_LIST = 12
+
+
+@dataclass(frozen=True)
+class Message:
+    """A sentence in no language yet: a catalogue key and the values to put into it.
+
+    >>> note = Message("count.edges", {"count": 1})
+    >>> str(note), note.text("zh")
+    ('1 edge', '1 条边')
+    """
+
+    code: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def text(self, language: str = "en") -> str:
+        return translate(self.code, language, **self.details)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """All the texts of one language, by dotted key."""
+    files = sorted((Path(__file__).parent / language).rglob("*.toml"))
+    return {key: text for file in files for key, text in flatten(tomllib.loads(file.read_text("utf-8")))}
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value.strip()
+
+
+def translate(key: str, language: str = "en", /, **values: Any) -> str:
+    """The text for ``key`` with its values filled in. The values are never read as templates."""
+
+    def fill(match: re.Match[str]) -> str:
+        name, one, many = match.groups()
+        if one is None:
+            return _spell(values[name], language)
+        return one if values[name] == 1 else many
+
+    return PLACEHOLDER.sub(fill, catalogue(language)[key])
+
+
+def _spell(value: Any, language: str) -> str:
+    if isinstance(value, Message):
+        return value.text(language)
+    if isinstance(value, list | tuple):
+        separator = "、" if language == "zh" else ", "
+        listed = separator.join(_spell(item, language) for item in value[:_LONGEST_LIST])
+        rest = len(value) - _LONGEST_LIST
+        return translate("list.more", language, listed=listed, count=rest) if rest > 0 else listed
+    if isinstance(value, float):
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
+    return str(value)
