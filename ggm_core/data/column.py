@@ -1,0 +1,84 @@
+"""One column of a table, in use or set aside."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.text import Message
+
+MOST_ORDINAL_LEVELS = 7
+MOST_LEVELS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    content: str
+    """ "number", "words", "text", "date" or "empty". ``kind`` also tells ordinal numbers apart."""
+    numbers: Array | None = field(default=None, repr=False)
+    """The cells as numbers, NaN where missing; ``None`` if they cannot be read so."""
+    text: Any = field(default=None, repr=False)
+    """The cells as a pandas string array; ``None`` if the numbers say it all."""
+    reason: Message | None = None
+    """Why the column is set aside."""
+    order: tuple[str, ...] = ()
+    """The answers that were scored as 1, 2, …"""
+
+    @property
+    def used(self) -> bool:
+        return self.reason is None
+
+    @property
+    def usable(self) -> bool:
+        return self.numbers is not None
+
+    @property
+    def cells(self) -> Any:
+        """What to show: the numbers of a column in use, otherwise the text as it was typed."""
+        return self.numbers if self.text is None or self.used else self.text
+
+    @cached_property
+    def kind(self) -> str:
+        """``content``, but "ordinal" for scored words and for whole numbers with at most 7 levels."""
+        if self.content != "number" or self.numbers is None:
+            return "ordinal" if self.order else self.content
+        few = 2 <= len(self.levels) <= MOST_ORDINAL_LEVELS
+        return "ordinal" if few and not (self.numbers % 1 > 0).any() else "number"
+
+    @cached_property
+    def blanks(self) -> int:
+        return int(pd.isna(self.text if self.numbers is None else self.numbers).sum())
+
+    @cached_property
+    def levels(self) -> tuple[str, ...]:
+        """The distinct answers, in order; none if there are more than 12."""
+        if self.order:
+            return self.order
+        cells = self.numbers if self.text is None else self.text
+        distinct = pd.unique(cells[~pd.isna(cells)])
+        return () if len(distinct) > MOST_LEVELS else tuple(spell(cell) for cell in sorted(distinct))
+
+    def labels(self) -> tuple[str | None, ...]:
+        cells = self.numbers if self.text is None else self.text
+        return tuple(None if pd.isna(cell) else spell(cell) for cell in np.asarray(cells).tolist())
+
+    def take(self, rows: NDArray[Any]) -> "Column":
+        return replace(
+            self,
+            numbers=None if self.numbers is None else frozen(self.numbers[rows]),
+            text=None if self.text is None else self.text[rows],
+        )
+
+
+def spell(cell: object) -> str:
+    """A cell as a person would write it.
+
+    >>> spell(2.0), spell(2.5), spell("007")
+    ('2', '2.5', '007')
+    """
+    return repr(float(cell)).removesuffix(".0") if isinstance(cell, float) else str(cell)

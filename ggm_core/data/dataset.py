@@ -1,0 +1,157 @@
+"""A table that has been read: its variables, what was set aside, and what was assumed."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ggm_core.data.column import Column
+from ggm_core.data.layout import Layout
+from ggm_core.data.scales import WordScale, word_scales
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.model.names import Names, checked_names, positions
+from ggm_core.text import Message
+
+FEWEST_ROWS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows of observations, or a covariance or correlation matrix.
+
+    >>> data = Dataset.from_values([[1, 2, 4], [2, 1, 3], [3, 5, 9]], ["a", "b", "c"]).select(["c", "a"])
+    >>> data.names, data.n, list(data.set_aside)
+    (('a', 'c'), 3, ['b'])
+    """
+
+    name: str
+    columns: tuple[Column, ...] = field(repr=False)
+    """Every column of the table; for a matrix, one for each variable."""
+    notices: tuple[Message, ...] = field(default=(), repr=False)
+    layout: Layout = field(default_factory=Layout, repr=False)
+    is_matrix: bool = False
+    matrix_n: int | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_values(cls, values: ArrayLike, names: Iterable[object] | None = None) -> "Dataset":
+        """Rows of numbers, NaN where missing, taken as they are."""
+        try:
+            table = frozen(values)
+        except (TypeError, ValueError):
+            raise GGMError("not_rows_of_numbers") from None
+        if table.ndim != 2 or table.shape[1] == 0 or np.isinf(table).any():
+            raise GGMError("not_rows_of_numbers")
+        spelled = checked_names(names, table.shape[1])
+        return cls("data", tuple(Column(name, "number", table[:, j]) for j, name in enumerate(spelled)))
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, n: int | None = None, **options: Any) -> "Dataset":
+        """A DataFrame under the same rules and options as a file."""
+        from ggm_core.data.read import read_frame  # That module builds Datasets, so it imports this one.
+
+        return read_frame(frame, n, **options)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables in use, in file order."""
+        return tuple(column.name for column in self.columns if column.used)
+
+    @cached_property
+    def values(self) -> Array | None:
+        """Rows × variables, NaN where missing; ``None`` for a matrix."""
+        return None if self.is_matrix else self._in_use()
+
+    @cached_property
+    def matrix(self) -> Array | None:
+        """The covariances or correlations of the variables in use; ``None`` for rows."""
+        return frozen(self._in_use()[[column.used for column in self.columns]]) if self.is_matrix else None
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def n(self) -> int | None:
+        """The sample size; ``None`` for a matrix until it is given."""
+        return self.matrix_n if self.is_matrix else self.rows
+
+    @property
+    def set_aside(self) -> dict[str, Message]:
+        return {column.name: column.reason for column in self.columns if column.reason is not None}
+
+    @cached_property
+    def scales(self) -> tuple[WordScale, ...]:
+        """The sets of answers written as words that are waiting to be put in order."""
+        return word_scales(self.columns)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the names, numbers and sample size in use."""
+        numbers = self.matrix if self.is_matrix else self.values
+        digest = hashlib.sha256(repr((self.names, self.n, self.is_matrix)).encode())
+        digest.update(np.ascontiguousarray(numbers).data)
+        return digest.hexdigest()[:32]
+
+    def column(self, name: str) -> Column:
+        return self.columns[positions([column.name for column in self.columns], name)[0]]
+
+    def select(self, names: Names) -> "Dataset":
+        """Use just these columns, whether or not they were set aside. They stay in file order."""
+        chosen = set(positions([column.name for column in self.columns], names))
+        columns = tuple(_chosen(column, j in chosen) for j, column in enumerate(self.columns))
+        if len(chosen) < 2:
+            raise GGMError("too_few_chosen", count=len(chosen))
+        return replace(self, columns=columns)
+
+    def take(self, row_indices: ArrayLike) -> "Dataset":
+        """These rows, counted from 0 or given as a mask, with the same columns in use."""
+        if self.is_matrix:
+            raise GGMError("matrix_has_no_rows")
+        wanted = np.asarray(row_indices)
+        rows = np.arange(self.rows)[wanted if wanted.size else slice(0)]
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+
+    def labels(self, name: str) -> tuple[str | None, ...]:
+        """Any column's cells as text, ``None`` where missing: what to split the rows into groups by."""
+        if self.is_matrix:
+            raise GGMError("matrix_has_no_rows")
+        return self.column(name).labels()
+
+    def with_n(self, n: int | None) -> "Dataset":
+        """The matrix with the size of the sample that it came from."""
+        if not self.is_matrix:
+            if n is None or n == self.rows:
+                return self
+            raise GGMError("n_for_rows", n=n, rows=self.rows)
+        if n is not None and not (isinstance(n, Real) and FEWEST_ROWS <= n < 1e15 and n == int(n)):
+            raise GGMError("bad_matrix_n", n=n, fewest=FEWEST_ROWS)
+        return replace(self, matrix_n=None if n is None else int(n))
+
+    def preview(self, rows: int = 10) -> pd.DataFrame:
+        """The first rows of every column."""
+        index = [column.name for column in self.columns[:rows]] if self.is_matrix else None
+        return pd.DataFrame({column.name: column.cells[:rows] for column in self.columns}, index=index)
+
+    def _in_use(self) -> Array:
+        used = [column.numbers for column in self.columns if column.used]
+        table = np.empty((self.rows, len(used)))
+        for j, numbers in enumerate(used):
+            table[:, j] = numbers
+        table.flags.writeable = False
+        return table
+
+
+def _chosen(column: Column, wanted: bool) -> Column:
+    if not wanted:
+        return replace(column, reason=column.reason or Message("reading.reason.not_chosen"))
+    if not column.usable:
+        code = "column_needs_order" if column.content == "words" else "column_not_usable"
+        raise GGMError(code, name=column.name, reason=column.reason)
+    return replace(column, reason=None)

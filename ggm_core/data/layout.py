@@ -1,0 +1,23 @@
+"""The record of how a file was read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the reader found or was told. Rows are counted from 1; ``None`` means "does not apply"."""
+
+    format: str = "memory"
+    """ "text", "workbook", "spss" or "memory"."""
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    header_row: int | None = None
+    """0 if the table has no header."""
+    first_row: int | None = None
+    last_row: int | None = None
+    missing_codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The numeric codes that were read as missing, by column."""

@@ -1,0 +1,85 @@
+"""The choices by which each of the reader's guesses can be corrected."""
+
+import codecs
+from dataclasses import dataclass
+from typing import Any
+
+from ggm_core.errors import GGMError
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+NO_HEADER = 0
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """``None`` leaves a choice to the reader. Rows are counted from 1, as a spreadsheet shows them.
+
+    The options are hashable and survive JSON: ``ReadOptions(**json.loads(json.dumps(asdict(options))))``.
+
+    >>> ReadOptions(separator="tab", missing_codes=[99]).missing_codes
+    ('99',)
+    """
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    """One character or a key of ``SEPARATORS``. A space stands for any run of white space."""
+    decimal: str | None = None
+    header_row: int | None = None
+    """The row of names; ``NO_HEADER`` (0) if there is none."""
+    first_row: int | None = None
+    last_row: int | None = None
+    kind: str | None = None
+    """ "rows" of observations, or a covariance or correlation "matrix"."""
+    missing_codes: tuple[str, ...] = ()
+    """Further numbers or words that mean "missing", in every column."""
+    not_missing: tuple[str, ...] = ()
+    """Numbers or words that are real values, whatever the reader would take them for."""
+    word_orders: tuple[tuple[str, ...], ...] = ()
+    """Answers from lowest to highest. Each order scores, as 1, 2, …, every column whose answers it holds."""
+    suggested_orders: bool = False
+    """Also score the columns of words for which the reader has an order to suggest."""
+    columns: tuple[str, ...] | None = None
+    """The columns to use, in place of those that the reader would choose."""
+
+    def __post_init__(self) -> None:
+        tidy = {
+            "separator": SEPARATORS.get(self.separator or "", self.separator),
+            "missing_codes": _texts(self.missing_codes),
+            "not_missing": _texts(self.not_missing),
+            "word_orders": tuple(_texts(order) for order in self.word_orders),
+            "columns": None if self.columns is None else _texts(self.columns),
+        }
+        for option, value in tidy.items():
+            object.__setattr__(self, option, value)
+        self._check_marks()
+        self._check_rows()
+        for order in self.word_orders:
+            if len({answer.casefold() for answer in order}) < max(len(order), 2):
+                raise GGMError("bad_word_order", answers=order)
+
+    def _check_marks(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise GGMError("bad_decimal", value=self.decimal)
+        if self.kind not in (None, "rows", "matrix"):
+            raise GGMError("bad_table_kind", value=self.kind)
+        mark = self.separator
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise GGMError("bad_separator", value=mark)
+        if self.encoding is not None:
+            try:
+                "".encode(codecs.lookup(self.encoding).name)
+            except (LookupError, ValueError):
+                raise GGMError("unknown_encoding", value=self.encoding) from None
+
+    def _check_rows(self) -> None:
+        lowest = NO_HEADER
+        for row, step in ((self.header_row, 1), (self.first_row, 0), (self.last_row, 0)):
+            if row is not None and (not isinstance(row, int) or row < lowest):
+                raise GGMError("bad_row_order", value=row)
+            lowest = max(lowest, 1) if row is None else row + step
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    listed = [values] if isinstance(values, str | int | float) else values
+    return tuple(str(value) for value in listed)
