@@ -1,0 +1,1 @@
+"""From a covariance matrix to a graph and a fitted model."""

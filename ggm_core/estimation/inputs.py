@@ -1,0 +1,36 @@
+"""What every solver checks before it starts."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import lapack
+
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.model.definite import checked_matrix
+
+# An eigenvalue of a correlation matrix this little below zero is rounding error.
+_ROUNDING = 1e-9
+
+
+def checked_covariance(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array, Array, tuple[str, ...]]:
+    """The correlation matrix, standard deviations and names of a positive semidefinite S."""
+    matrix, labels = checked_matrix(S, names)
+    R = np.ascontiguousarray(unit_diagonal(matrix))
+    shifted = R.copy()
+    np.fill_diagonal(shifted, 1 + _ROUNDING)
+    _, size = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
+    if size:
+        direction = np.abs(np.linalg.eigh(R[:size, :size]).eigenvectors[:, 0])
+        involved = [labels[i] for i in np.flatnonzero(direction > 0.05 * direction.max())]
+        raise GGMError("not_a_covariance", names=involved, eigenvalue=float(np.linalg.eigvalsh(R)[0]))
+    return R, np.sqrt(np.diag(matrix)), labels
+
+
+def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bool = False) -> float:
+    """A finite number that is at least (or, ``strictly``, above) ``least``; else the error ``code``."""
+    if not isinstance(value, Real) or not least <= float(value) < np.inf or (strictly and value == least):
+        raise GGMError(code, value=value)
+    return float(value)

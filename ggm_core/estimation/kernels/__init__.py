@@ -1,0 +1,26 @@
+"""The solvers' inner loops, compiled by Numba. Import them inside functions: Numba is slow to load.
+
+Kernels take C-contiguous, writable arrays and use plain loops, which compile several times faster than
+array expressions. They release the interpreter lock and start no threads of their own.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+# Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+    "no_cfunc_wrapper": True,
+}
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, and keep the result on disk if any cache folder can be written."""
+    try:
+        return njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:
+        return njit(**_OPTIONS)(function)
