@@ -1,4 +1,4 @@
-"""What every solver checks before it starts."""
+"""Checking a solver's input, and moving between the data's scale and the correlation scale."""
 
 from collections.abc import Sequence
 from numbers import Real
@@ -34,3 +34,13 @@ def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bo
     if not isinstance(value, Real) or not least <= float(value) < np.inf or (strictly and value == least):
         raise GGMError(code, value=value)
     return float(value)
+
+
+def in_units(omega: Array, sigma: Array, spread: Array) -> tuple[Array, Array]:
+    """Take Ω and Σ from the correlation scale back to the data's, in place, and make them read-only."""
+    if (spread != 1).any():
+        units = np.outer(spread, spread)
+        omega /= units
+        sigma *= units
+    omega.flags.writeable = sigma.flags.writeable = False
+    return omega, sigma

@@ -1,5 +1,11 @@
-"""The graphical lasso: minimise −log det Ω + tr(SΩ) + λ Σ_{i≠j} |ω_ij|."""
+"""The graphical lasso: minimise −log det Ω + tr(SΩ) + λ Σ_{i≠j} |ω_ij| over positive definite Ω.
 
+Every answer carries a certificate that needs only the returned Ω. Let U be Ω⁻¹ − S clipped to [−λ, λ], with
+a zero diagonal. Then log det(S + U) + p is a lower bound on the objective, and the duality gap is the
+objective minus that bound.
+"""
+
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,13 +13,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ggm_core.errors import GGMError
-from ggm_core.estimation.inputs import checked_covariance
-from ggm_core.model.arrays import Array, frozen, inverse
+from ggm_core.estimation.descent import Descent
+from ggm_core.estimation.factor import log_det
+from ggm_core.estimation.inputs import checked_covariance, checked_number, in_units
+from ggm_core.estimation.progress import Progress, quiet, within
+from ggm_core.model.arrays import Array
 from ggm_core.model.definite import checked_inverse
+from ggm_core.text import Message
 
 
 @dataclass(frozen=True, eq=False)
 class LassoSolution:
+    """A symmetric positive definite ``precision`` with exact zeros, and its inverse.
+
+    The objective is within ``duality_gap`` of its minimum; ``converged`` is whether that met the tolerance.
+    """
+
     names: tuple[str, ...]
     penalty: float
     precision: Array
@@ -23,50 +38,70 @@ class LassoSolution:
 
 
 def graphical_lasso(
-    S: ArrayLike, penalty: float, tol: float = 1e-6, *, names: Sequence[str] | None = None
+    S: ArrayLike,
+    penalty: float,
+    tol: float = 1e-6,
+    *,
+    names: Sequence[str] | None = None,
+    progress: Progress | None = None,
 ) -> LassoSolution:
-    """The minimiser for one penalty, to a duality gap of ``tol``."""
-    return next(lasso_path(S, [penalty], tol, names=names))
+    """Solve for one penalty λ, to a duality gap of ``tol``. The diagonal is not penalised.
+
+    S is any positive semidefinite covariance matrix, and λ is in its units; λ = 0 needs S to have an inverse.
+    If rounding error keeps the gap above ``tol``, the best Ω found comes with a RuntimeWarning and
+    ``converged`` false. ``progress`` is called often with a fraction; an exception from it ends the work.
+
+    >>> solution = graphical_lasso([[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]], 0.1)
+    >>> solution.precision.round(3)
+    array([[ 1.333, -0.667,  0.   ],
+           [-0.667,  1.667, -0.667],
+           [ 0.   , -0.667,  1.333]])
+    >>> solution.converged
+    True
+    """
+    return next(lasso_path(S, [penalty], tol, names=names, progress=progress))
 
 
 def lasso_path(
-    S: ArrayLike, penalties: Iterable[float], tol: float = 1e-6, *, names: Sequence[str] | None = None
+    S: ArrayLike,
+    penalties: Iterable[float],
+    tol: float = 1e-6,
+    *,
+    names: Sequence[str] | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[LassoSolution]:
-    """One solution for each penalty, each started from the one before."""
-    from ggm_core.estimation.kernels.columns import lasso_sweep
+    """One solution for each penalty, in the order given, each started from the one before.
 
+    Falling penalties are quickest. Nothing is kept for a penalty once the next is asked for.
+
+    >>> S = [[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]]
+    >>> [int(np.count_nonzero(np.triu(step.precision, 1))) for step in lasso_path(S, [0.7, 0.1, 0.01])]
+    [0, 2, 3]
+    """
     R, spread, labels = checked_covariance(S, names)
-    p, units = len(R), np.outer(spread, spread)
-    W, B, residual = np.eye(p), np.zeros((p, p)), np.ones(p)
-    last = float(np.abs((R - W) * units).max())
-    for penalty in penalties:
-        if not 0 <= penalty < np.inf:
-            raise GGMError("lasso_penalty", value=penalty)
-        if penalty == 0:
-            omega = checked_inverse(R, labels)
-            yield LassoSolution(labels, 0.0, frozen(omega / units), frozen(R * units), 0.0, True)
-            continue
-        if penalty < last:
-            W = R + (W - R) * (penalty / last)
-            residual *= penalty / last
-        last, change, goal, gap = penalty, 0.1, tol, np.inf
-        omega = sigma = np.eye(p)
-        bound = penalty / units * (1 - np.eye(p))
-        for _ in range(5000):
-            change = lasso_sweep(R, np.sqrt(penalty) / spread, W, B, residual, max(change * 1e-3, 1e-15))
-            if change > goal:
-                continue
-            goal = change / 5
-            trial = (np.eye(p) - B) / residual[:, None]
-            trial = (trial + trial.T) / 2
-            try:
-                omega, sigma = trial, inverse(trial)
-            except np.linalg.LinAlgError:
-                continue
-            dual = np.linalg.slogdet(R + np.clip(sigma - R, -bound, bound))
-            gap = (R * omega + bound * abs(omega)).sum() - np.linalg.slogdet(omega)[1] - dual[1] - p
-            if gap <= tol or change < 1e-15:
-                break
-        yield LassoSolution(
-            labels, float(penalty), frozen(omega / units), frozen(sigma * units), float(gap), bool(gap <= tol)
-        )
+    checked = [checked_number(penalty, "lasso_penalty") for penalty in penalties]
+    tol = checked_number(tol, "lasso_tolerance", strictly=True)
+    return _path(Descent(R, spread), labels, checked, tol, progress or quiet)
+
+
+def _path(
+    descent: Descent, names: tuple[str, ...], penalties: list[float], tol: float, progress: Progress
+) -> Iterator[LassoSolution]:
+    for done, penalty in enumerate(penalties):
+        if penalty:
+            omega, sigma, gap = descent.solve(penalty, tol, within(progress, done, 1, len(penalties)))
+        else:
+            omega, sigma, gap = _unpenalised(descent.R, names)
+        if gap > tol:
+            note = Message("solver.unconverged", {"penalty": penalty, "gap": gap, "tol": tol})
+            warnings.warn(str(note), RuntimeWarning, stacklevel=2)
+        yield LassoSolution(names, penalty, *in_units(omega, sigma, descent.spread), gap, gap <= tol)
+
+
+def _unpenalised(R: Array, names: tuple[str, ...]) -> tuple[Array, Array, float]:
+    try:
+        omega = checked_inverse(R, names)
+    except GGMError as error:
+        raise GGMError("lasso_singular", names=error.details["names"]) from None
+    gap = float(np.vdot(R, omega)) - len(R) - log_det(omega) - log_det(R)
+    return omega, R.copy(), abs(gap)

@@ -2,6 +2,9 @@
 
 Kernels take C-contiguous, writable arrays and use plain loops, which compile several times faster than
 array expressions. They release the interpreter lock and start no threads of their own.
+
+Numba renews a cached kernel only when that kernel's own file changes: after editing ``blocks.py``,
+delete this folder's ``__pycache__``.
 """
 
 from collections.abc import Callable
@@ -9,10 +12,10 @@ from typing import Any
 
 from numba import njit
 
-# Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
+    # Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
     "no_cfunc_wrapper": True,
 }
@@ -24,3 +27,8 @@ def kernel(function: Callable[..., Any]) -> Any:
         return njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
         return njit(**_OPTIONS)(function)
+
+
+def inner(function: Callable[..., Any]) -> Any:
+    """A loop that only kernels call. It allocates nothing, so it needs no reference counting."""
+    return njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
