@@ -1,7 +1,8 @@
-"""Gaussian graphical models: the mathematics behind the dashboard."""
+"""Gaussian graphical models: the mathematics behind the dashboard.
 
-from ggm_core.errors import GGMError
-from ggm_core.model.gaussian import Gaussian
-from ggm_core.model.graph import Graph
+Each name is imported when first used, so a lesson never waits for pandas or Numba.
+"""
 
-__all__ = ["GGMError", "Gaussian", "Graph"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,11 @@
+from .data.dataset import Dataset as Dataset
+from .data.examples import load_example as load_example
+from .data.read import read_table as read_table
+from .errors import GGMError as GGMError
+from .estimation.estimate import estimate as estimate
+from .estimation.fit import Fit as Fit
+from .estimation.lasso import graphical_lasso as graphical_lasso
+from .estimation.lasso import lasso_path as lasso_path
+from .estimation.mle import fit_graph as fit_graph
+from .model.gaussian import Gaussian as Gaussian
+from .model.graph import Graph as Graph

@@ -1,0 +1,112 @@
+"""Where nodes go, and in which order a matrix lists them. Nothing here is random."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ggm_core.model.arrays import Array
+
+Positions = dict[str, tuple[float, float]]
+"""x to the right and y downward, within [−1, 1]."""
+
+
+def circle(names: Sequence[str]) -> Positions:
+    """Clockwise from the top."""
+    return _named(names, _ring(len(names)))
+
+
+def spring(weights: Array, names: Sequence[str]) -> Positions:
+    """Minimises Σ (‖x_i − x_j‖ − d_ij)² / d_ij², where d is the length of the shortest path.
+
+    Strong edges are short. The method is stress majorisation, started from classical scaling.
+    """
+    from scipy.sparse.csgraph import shortest_path
+
+    size = np.abs(weights) * (1 - np.eye(len(names)))
+    if len(names) < 3 or not size.any():
+        return circle(names)
+    # In a dense graph the many weak edges would pull every cluster together, so they are slackened more.
+    slack = np.clip(np.count_nonzero(size) / len(names) / 8, 0.4, 1.0)
+    lengths = np.where(size > 0, (size.max() / np.maximum(size, size.max() / 12)) ** slack, 0.0)
+    distance = shortest_path(lengths, method="D", directed=False)
+    apart = np.isinf(distance)
+    distance[apart] = 0.7 * distance[~apart].max() + 1
+    points = _spread(_upright(_relaxed(_classical(distance), distance)))
+    return _named(names, points)
+
+
+def cluster_order(correlation: Array) -> list[int]:
+    """Variables that correlate strongly, with either sign, come next to each other."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    size = len(correlation)
+    if size < 3:
+        return list(range(size))
+    unlike = np.maximum(1 - np.abs(correlation[np.triu_indices(size, 1)]), 0)
+    return leaves_list(linkage(unlike, "average", optimal_ordering=size <= 500)).tolist()
+
+
+def _ring(count: int) -> Array:
+    turn = 2 * np.pi * np.arange(count) / count + (-np.pi / 2 if count == 2 else 0)
+    return np.column_stack([np.sin(turn), -np.cos(turn)])
+
+
+def _classical(distance: Array) -> Array:
+    from scipy.linalg import eigh
+
+    squared, count = distance**2, len(distance)
+    gram = -(squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()) / 2
+    values, vectors = eigh(gram, subset_by_index=[count - 2, count - 1])
+    # Twins, such as the leaves of a star, start on one spot; the ring parts them.
+    return _signed(vectors) * np.sqrt(np.maximum(values, 0)) + 0.1 * _ring(count)
+
+
+def _gaps(points: Array) -> Array:
+    from scipy.spatial.distance import cdist
+
+    return np.asarray(cdist(points, points)) + 1e-9
+
+
+def _relaxed(points: Array, distance: Array) -> Array:
+    count = len(points)
+    reach = np.divide(1, distance, out=np.zeros_like(distance), where=distance > 0)
+    weight = reach**2
+    solve = np.linalg.inv(np.diag(weight.sum(1)) - weight + 1 / count)
+    for _ in range(200 if count <= 200 else 60):
+        pull = reach / _gaps(points)
+        moved = solve @ (pull.sum(1)[:, None] * points - pull @ points)
+        if np.abs(moved - points).max() < 1e-3:
+            break
+        points = moved
+    return points
+
+
+def _signed(columns: Array) -> Array:
+    """Each column flipped, if need be, so that earlier variables lie to the left and above."""
+    trend = np.linspace(-1, 1, len(columns)) ** 3 @ columns
+    return np.asarray(columns * np.where(trend < 0, -1, 1))
+
+
+def _upright(points: Array) -> Array:
+    centred = points - points.mean(0)
+    return _boxed(_signed(centred @ np.linalg.svd(centred, full_matrices=False).Vh.T))
+
+
+def _spread(points: Array) -> Array:
+    """Pushes apart the nodes that would overlap."""
+    room = min(0.4, 1.25 / np.sqrt(len(points)))
+    for _ in range(40 if len(points) <= 500 else 10):
+        gaps = _gaps(points)
+        push = np.maximum(room - gaps, 0) / gaps
+        np.fill_diagonal(push, 0)
+        points = points + 0.3 * (push.sum(1)[:, None] * points - push @ points)
+    return _boxed(points)
+
+
+def _boxed(points: Array) -> Array:
+    centred = points - (points.max(0) + points.min(0)) / 2
+    return np.asarray(centred / np.abs(centred).max())
+
+
+def _named(names: Sequence[str], points: Array) -> Positions:
+    return {name: (x, y) for name, (x, y) in zip(names, points.round(4).tolist(), strict=True)}

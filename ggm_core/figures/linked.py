@@ -1,0 +1,101 @@
+"""The linked view: a model's network beside its Σ, Ω and R."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ggm_core.figures import layout
+from ggm_core.figures.heatmap import Block, matrix_panel
+from ggm_core.figures.network import Marks, network_panel
+from ggm_core.figures.panels import Grid, Panels
+from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.text import translate
+
+GRID = Grid(("network sigma omega", "network partial pair"), (1.45, 1, 1), (262, 262))
+SYMBOLS = {"sigma": "σ", "omega": "ω", "partial": "r"}
+CHOICES = {"scale": ("standard", "units"), "order": ("file", "cluster"), "layout": ("spring", "circle")}
+
+
+@dataclass(frozen=True)
+class View:
+    """How the reader wants a model shown; ``CHOICES`` lists the values."""
+
+    scale: str = "standard"
+    order: str = "file"
+    layout: str = "spring"
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """The order of the matrices' rows and the places of the nodes. One serves a whole sweep."""
+
+    order: tuple[str, ...]
+    positions: layout.Positions
+
+
+def arrange(model: Gaussian, view: View, natural: layout.Positions | None = None) -> Arrangement:
+    """``natural`` is a model's own drawing, such as a grid, and stands in for the spring layout."""
+    order = model.names
+    if view.order == "cluster":
+        order = tuple(model.names[i] for i in layout.cluster_order(model.correlation))
+    if view.layout == "circle":
+        return Arrangement(order, layout.circle(order))
+    return Arrangement(order, natural or layout.spring(model.partial_correlation, model.names))
+
+
+def matrices(model: Gaussian, view: View, order: Sequence[str]) -> dict[str, Array]:
+    """Σ, Ω and R as they are shown."""
+    shown = model.standardised() if view.scale == "standard" else model
+    places = [model.names.index(name) for name in order]
+    cells = np.ix_(places, places)
+    return {
+        "sigma": shown.covariance[cells],
+        "omega": shown.precision[cells],
+        "partial": model.partial_correlation[cells],
+    }
+
+
+def matrix_title(matrix: str, view: View, language: str) -> str:
+    title = translate(f"view.{matrix}", language)
+    rescaled = view.scale == "standard" and matrix != "partial"
+    return translate("view.standardised", language, title=title) if rescaled else title
+
+
+def matrix_panels(
+    model: Gaussian,
+    view: View,
+    order: Sequence[str],
+    language: str,
+    blocks: Mapping[str, Sequence[Block]] | None = None,
+) -> Panels:
+    """The panels ``sigma``, ``omega`` and ``partial``; ``blocks`` has outlines for any of them."""
+    order = [name for name in order if name in model.names]
+    return {
+        key: matrix_panel(
+            matrix_title(key, view, language), SYMBOLS[key], matrix, order, (blocks or {}).get(key, ())
+        )
+        for key, matrix in matrices(model, view, order).items()
+    }
+
+
+def linked_panels(
+    model: Gaussian,
+    view: View,
+    arrangement: Arrangement,
+    language: str = "en",
+    *,
+    marks: Marks | None = None,
+    blocks: Mapping[str, Sequence[Block]] | None = None,
+    top: float | None = None,
+    scope: str = "",
+) -> Panels:
+    """The panel ``network`` and the three of ``matrix_panels``."""
+    count = int(np.count_nonzero(np.triu(model.precision, 1)))
+    title = translate("view.network", language, count=count)
+    weights = model.partial_correlation
+    drawing = network_panel(
+        title, weights, model.names, arrangement.positions, language, marks=marks, top=top, scope=scope
+    )
+    return {"network": drawing, **matrix_panels(model, view, arrangement.order, language, blocks)}

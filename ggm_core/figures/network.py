@@ -1,0 +1,136 @@
+"""The graph as a pyvis network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from pyvis.edge import Edge as PyvisEdge
+from pyvis.network import Network
+from pyvis.node import Node as PyvisNode
+
+from ggm_core.figures import theme
+from ggm_core.figures.layout import Positions
+from ggm_core.figures.panels import Panel
+from ggm_core.model.arrays import Array
+from ggm_core.model.graph import Edge
+from ggm_core.text import translate
+
+MOST_EDGES = 1500
+REACH = 300
+"""Network coordinates are layout coordinates times this."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a page adds to the plain drawing. An edge may be named in either direction."""
+
+    fills: Mapping[str, str] = field(default_factory=dict)
+    badges: Mapping[str, str] = field(default_factory=dict)
+    sizes: Mapping[str, float] = field(default_factory=dict)  # relative to the usual size
+    faded: Sequence[str] = ()
+    glows: Mapping[Edge, str] = field(default_factory=dict)
+    dashed: Sequence[Edge] = ()  # drawn thin where the weight is zero
+    labels: Mapping[Edge, str] = field(default_factory=dict)
+    key: Sequence[tuple[str, str, str]] = ()  # (dot | glow | dash, colour, meaning)
+
+
+def strongest(weights: Array) -> float:
+    return float(np.abs(np.triu(weights, 1)).max())
+
+
+def edge_width(value: float, top: float, nodes: int) -> float:
+    """In pixels: proportional to |value|, with ``top`` the widest, over a floor that keeps it visible."""
+    widest = 11 if nodes <= 12 else 8 if nodes <= 40 else 5 if nodes <= 120 else 3.5
+    return round(0.7 + (widest - 0.7) * min(abs(value) / top, 1), 2)
+
+
+def network(
+    weights: Array,
+    names: Sequence[str],
+    positions: Positions,
+    marks: Marks | None = None,
+    top: float | None = None,
+) -> Network:
+    """One edge for each non-zero weight, up to the ``MOST_EDGES`` strongest, coloured like its cell."""
+    marks = marks or Marks()
+    top = top or strongest(weights) or 1.0
+    drawing = Network()
+    drawing.options.physics.enabled = False
+    # Appending is linear; pyvis's add_node and add_edge search the whole list each time.
+    for name in names:
+        x, y = positions[name]
+        extras = {
+            "badge": marks.badges.get(name, ""),
+            "faded": name in marks.faded,
+            "relative": marks.sizes.get(name, 1),
+        }
+        colour = marks.fills.get(name, theme.NODE)
+        drawing.nodes.append(
+            PyvisNode(name, "dot", name, x=x * REACH, y=y * REACH, color=colour, **extras).options
+        )
+        drawing.node_ids.append(name)
+        drawing.node_map[name] = drawing.nodes[-1]
+    glows, labels = _either_way(marks.glows), _either_way(marks.labels)
+    dashed = _either_way(dict.fromkeys(marks.dashed, True))
+    for i, j in _drawn_pairs(weights, list(names), marks.dashed):
+        pair, value = (names[i], names[j]), float(weights[i, j])
+        colour = theme.tint(*theme.shade(value)) if value else theme.NEUTRAL
+        style = {
+            "color": colour,
+            "width": edge_width(value, top, len(names)) if value else 1.5,
+            "dashes": pair in dashed,
+        }
+        extras = {"weight": round(value, 6), "glow": glows.get(pair, ""), "note": labels.get(pair, "")}
+        drawing.edges.append(PyvisEdge(*pair, **style, **extras).options)
+    return drawing
+
+
+def network_panel(
+    title: str,
+    weights: Array,
+    names: Sequence[str],
+    positions: Positions,
+    language: str = "en",
+    *,
+    marks: Marks | None = None,
+    top: float | None = None,
+    scope: str = "",
+) -> Panel:
+    """A draggable network. Panels with one ``scope`` share dragged positions and zoom."""
+    top = top or strongest(weights) or 1.0
+    nodes, edges, *_ = network(weights, names, positions, marks, top).get_network_data()
+    total = int(np.count_nonzero(np.triu(weights, 1)))
+    samples = [round(share * top, 2) for share in (-0.8, 0.25, 0.8)] if total else []
+    return {
+        "kind": "network",
+        "title": title,
+        "scope": scope,
+        "nodes": nodes,
+        "edges": edges,
+        "legend": [
+            {
+                "text": theme.fixed(v),
+                "colour": theme.tint(*theme.shade(v)),
+                "width": edge_width(v, top, len(names)),
+            }
+            for v in samples
+        ],
+        "key": [list(item) for item in marks.key] if marks else [],
+        "caption": translate("view.strongest", language, shown=MOST_EDGES, total=total)
+        if total > MOST_EDGES
+        else "",
+    }
+
+
+def _drawn_pairs(weights: Array, names: list[str], always: Sequence[Edge]) -> list[tuple[int, int]]:
+    """Weakest first, so that strong edges lie on top."""
+    rows, columns = np.nonzero(np.triu(weights, 1))
+    order = np.argsort(np.abs(weights[rows, columns]), kind="stable")[-MOST_EDGES:]
+    places = (sorted((names.index(a), names.index(b))) for a, b in always)
+    absent = [(i, j) for i, j in places if weights[i, j] == 0]
+    return absent + list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))
+
+
+def _either_way(by_edge: Mapping[Edge, Any]) -> dict[Edge, Any]:
+    return {**by_edge, **{(b, a): value for (a, b), value in by_edge.items()}}

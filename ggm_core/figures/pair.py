@@ -1,0 +1,84 @@
+"""One pair of variables explained: marginal against partial correlation, in words and as scatter plots."""
+
+import numpy as np
+
+from ggm_core.figures import panels, plots, theme
+from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.graph import Edge
+from ggm_core.model.names import positions
+from ggm_core.model.regression import model_residuals, residuals
+from ggm_core.text import Message, translate
+
+_MOST_POINTS = 1000
+_SIMULATED = 300
+
+
+def explanation(model: Gaussian, pair: Edge, estimated: bool = False) -> Message:
+    """In an ``estimated`` model a missing edge is a lack of support, not a proof of independence."""
+    i, j = positions(model.names, pair)
+    marginal, partial = float(model.correlation[i, j]), float(model.partial_correlation[i, j])
+    if partial == 0:
+        case = "unsupported" if estimated else "independent" if marginal == 0 else "explained"
+    elif marginal == 0:
+        case = "induced"
+    else:
+        case = "flipped" if marginal * partial < 0 else "direct"
+    numbers = {"marginal": theme.brief(marginal), "partial": theme.brief(partial)}
+    return Message(f"pair.{case}", {"a": pair[0], "b": pair[1], **numbers})
+
+
+def pair_points(model: Gaussian, pair: Edge, rows: Array) -> tuple[Array, Array]:
+    """The pair's values, and what is left of them given the rest, in the rows that have both.
+
+    With too few rows for least squares, the model's own regression is used.
+    """
+    places = positions(model.names, pair)
+    rows = rows[~np.isnan(rows[:, places]).any(axis=1)][:20_000]
+    filled = np.where(np.isnan(rows), model.mean, rows)
+    enough = len(rows) > 2 * len(model.names)
+    return rows[:, places], residuals(filled, places) if enough else model_residuals(model, filled, pair)
+
+
+def pair_panel(
+    model: Gaussian, pair: Edge | None, language: str, rows: Array | None = None, estimated: bool = False
+) -> panels.Panel:
+    """Without ``rows``, the scatter plots show a sample from the model, and the title says so."""
+    if pair is None:
+        return panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
+    raw, left = pair_points(model, pair, model.sample(_SIMULATED) if rows is None else rows)
+    figure = scatter_pair(raw, left, pair, language) if len(raw) > 2 else None
+    title = translate("pair.simulated" if rows is None else "pair.title", language)
+    return panels.plot(title, figure, explanation(model, pair, estimated).text(language))
+
+
+def scatter_pair(raw: Array, left: Array, pair: Edge, language: str) -> plots.Figure:
+    """Two plots side by side, each scaled to its own spread, with its least-squares line."""
+    traces, notes = [], []
+    for points, suffix, key in ((raw, "", "pair.raw"), (left, "2", "pair.residual")):
+        x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
+        r = float(np.mean(x * y))
+        step = -(-len(x) // _MOST_POINTS)
+        dots = plots.cloud(x[::step], y[::step], theme.NEUTRAL, size=5 if len(x) < 400 else 3.5)
+        fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in (dots, fit)]
+        place = {
+            "xref": f"x{suffix} domain",
+            "yref": f"y{suffix} domain",
+            "x": 0.5,
+            "y": 1,
+            "yanchor": "bottom",
+        }
+        notes.append({"text": translate(key, language, r=theme.fixed(r)), "showarrow": False, **place})
+    a, b = (theme.shortened(name, 16) for name in pair)
+    bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True, "zeroline": False}
+    span = (-3.6, 3.6)
+    return plots.figure(
+        traces,
+        plots.axis(a, span, domain=[0, 0.48], **bare),
+        plots.axis(b, span, **bare),
+        xaxis2=plots.axis(a, span, domain=[0.52, 1], anchor="y2", **bare),
+        yaxis2=plots.axis("", span, anchor="x2", **bare),
+        annotations=notes,
+        margin={"l": 22, "r": 2, "t": 20, "b": 22},
+    )

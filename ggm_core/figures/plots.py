@@ -1,0 +1,125 @@
+"""Building blocks for Plotly figures, as the plain dicts that ``plotly.graph_objects.Figure`` accepts.
+
+Plain dicts skip Plotly's validation, which costs more than the mathematics on every page.
+"""
+
+import base64
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ggm_core.figures import theme
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+
+def packed(values: ArrayLike) -> dict[str, str]:
+    """An array in Plotly's binary form, where NaN is allowed and marks a gap."""
+    array = np.asarray(values, dtype="<f4")
+    shape = ",".join(map(str, array.shape))
+    return {"dtype": "f4", "shape": shape, "bdata": base64.b64encode(array.tobytes()).decode()}
+
+
+def line(
+    x: ArrayLike, y: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, **style: Any
+) -> Trace:
+    """``style`` is Plotly's ``line``: width, dash, shape."""
+    return _scatter(x, y, "lines", name) | {"line": {"color": colour, "width": 2.5, **style}}
+
+
+def area(
+    x: ArrayLike, y: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, **style: Any
+) -> Trace:
+    return line(x, y, colour, name, **style) | {"fill": "tozeroy", "fillcolor": theme.tint(colour, 0.18)}
+
+
+def dots(
+    x: ArrayLike, y: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, **style: Any
+) -> Trace:
+    """``style`` is Plotly's ``marker``: size, symbol, opacity."""
+    return _scatter(x, y, "markers", name) | {"marker": {"color": colour, "size": 9, **style}}
+
+
+def cloud(
+    x: ArrayLike, y: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, size: float = 5
+) -> Trace:
+    """Many points. The board paints a trace so marked on a canvas, far faster than as SVG markers."""
+    return dots(x, y, theme.tint(colour, 0.5), name, size=size) | {"meta": "cloud"}
+
+
+def bars(
+    x: Sequence[str] | ArrayLike, y: ArrayLike, colour: Any = theme.POSITIVE, name: str | None = None
+) -> Trace:
+    places = np.asarray(x)
+    return {
+        "type": "bar",
+        "x": [theme.plain(label) for label in places.tolist()]
+        if places.dtype.kind == "U"
+        else packed(places),
+        "y": packed(y),
+        "marker": {"color": colour},
+        **_named(name),
+    }
+
+
+def histogram(
+    values: ArrayLike, edges: ArrayLike, colour: str = theme.NEUTRAL, name: str | None = None
+) -> Trace:
+    """A density: the area over all the values, shown or not, is 1."""
+    counts, bounds = np.histogram(np.asarray(values), np.asarray(edges))
+    heights = counts / max(np.size(values), 1) / np.diff(bounds)
+    return area(np.repeat(bounds, 2), np.r_[0, np.repeat(heights, 2), 0], colour, name, width=1.2)
+
+
+def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike, top: float, signed: bool = False) -> Trace:
+    """A function on a grid, with ``z[i][j]`` at ``(x[j], y[i])``, coloured up to ``top``."""
+    return {
+        "type": "heatmap",
+        "x": packed(x),
+        "y": packed(y),
+        "z": packed(z),
+        "zmin": -top if signed else 0,
+        "zmax": top,
+        "colorscale": theme.DIVERGING if signed else theme.SEQUENTIAL,
+        "zsmooth": "fast",
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+
+
+def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -> dict[str, Any]:
+    limits = {} if span is None else {"range": [float(end) for end in span]}
+    return {"title": {"text": theme.plain(title)}, **limits, **options}
+
+
+def named_axis(names: Sequence[str], length: int = 14, **options: Any) -> dict[str, Any]:
+    """Positions 0, 1, … labelled by names, which then never pass for numbers or dates."""
+    labels = [theme.plain(theme.shortened(name, length)) for name in names]
+    return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False, **options}
+
+
+def figure(
+    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], square: bool = False, **layout: Any
+) -> Figure:
+    """``square`` draws one unit equally long on both axes."""
+    if square:
+        x, y = x | {"constrain": "domain"}, y | {"scaleanchor": "x", "constrain": "domain"}
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
+
+
+def _scatter(x: ArrayLike, y: ArrayLike, mode: str, name: str | None) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": mode,
+        "x": packed(x),
+        "y": packed(y),
+        "hoverinfo": "skip",
+        **_named(name),
+    }
+
+
+def _named(name: str | None) -> dict[str, Any]:
+    return {"showlegend": False} if name is None else {"name": theme.plain(name), "showlegend": True}

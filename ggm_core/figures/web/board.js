@@ -1,0 +1,152 @@
+// A grid of panels that share a hover mark, a selection and a tooltip.
+import { element, lookOf } from "./dom.js";
+import { Matrix } from "./matrix.js";
+import { Network } from "./network.js";
+import { adopt } from "./places.js";
+import { Plot } from "./plot.js";
+import { Readout } from "./readout.js";
+
+const KINDS = { matrix: Matrix, network: Network, plot: Plot, readout: Readout };
+
+export class Board {
+  /** `send` hands an event to Python. */
+  constructor(send) {
+    this.send = send;
+    this.views = new Map();
+    this.hovered = null;
+    this.root = element("div", "ggm-board");
+    this.root.board = this;
+    this.grid = element("div", "ggm-grid");
+    this.scale = element("div", "ggm-scale");
+    this.tooltip = element("div", "ggm-tooltip");
+    this.tooltip.hidden = true;
+    this.root.append(this.grid, this.scale, this.tooltip);
+    this.watcher = new ResizeObserver(() => this.draw());
+    this.watcher.observe(this.grid);
+    // The colour has a tiny transition, whose end says that the page's theme has changed.
+    this.root.addEventListener("transitionend", (event) => event.target === this.root && this.draw());
+  }
+
+  update(data, panels = data.panels) {
+    const reworded = JSON.stringify(data.words) !== JSON.stringify(this.words);
+    if (reworded) this.clear();
+    this.data = data;
+    this.words = data.words;
+    this.selected = data.selected;
+    this.root.dataset.board = data.id;
+    if (adopt(data.places)) for (const view of this.views.values()) view.shown = null;
+    if (reworded) this.writeScale();
+    this.show(panels);
+    for (const view of this.views.values()) view.mark();
+  }
+
+  show(panels) {
+    const placed = this.data.grid.rows.join(" ").split(" ");
+    const names = [...new Set(placed)].filter((name) => panels[name]);
+    for (const [name, view] of this.views) {
+      if (names.includes(name) && view instanceof KINDS[panels[name].kind]) continue;
+      view.destroy();
+      this.views.delete(name);
+    }
+    for (const [order, name] of names.entries()) {
+      const spec = panels[name];
+      if (!this.views.has(name)) {
+        this.views.set(name, new KINDS[spec.kind](this, name, spec.kind));
+        this.grid.append(this.views.get(name).root);
+      }
+      const view = this.views.get(name);
+      view.root.style.order = order;
+      const content = JSON.stringify(spec);
+      if (content !== view.content) view.label(spec);
+      view.content = content;
+    }
+    this.scale.hidden = !names.some((name) => panels[name].kind === "matrix");
+    this.place();
+    this.draw();
+  }
+
+  place() {
+    const { rows, columns, heights } = this.data.grid;
+    const { style } = this.grid;
+    const large = this.views.get(this.enlarged);
+    style.gridTemplateAreas = rows.map((row) => `"${row}"`).join(" ");
+    style.gridTemplateColumns = columns.map((share) => `minmax(0, ${share}fr)`).join(" ");
+    style.gridTemplateRows = heights.map((height) => (height ? `calc(${height}px * var(--ggm-tall, 1))` : "auto")).join(" ");
+    for (const view of this.views.values()) {
+      view.root.style.gridArea = view === large ? `1 / 1 / -1 / ${Math.min(columns.length, Math.ceil(columns.length * 0.6)) + 1}` : view.name;
+      view.root.classList.toggle("ggm-enlarged", view === large);
+    }
+  }
+
+  /** Redraws the panels whose content, size or colours have changed. */
+  draw() {
+    if (!this.root.isConnected || !this.data) return;
+    this.look = lookOf(this.root);
+    this.root.style.setProperty("--ggm-paper", this.look.paper);
+    const views = [...this.views.values()];
+    // All measuring comes before any drawing, so that the browser lays the page out once.
+    for (const view of views) [view.width, view.height] = [view.body.clientWidth, view.body.clientHeight];
+    for (const view of views) {
+      const setting = JSON.stringify([view.width, view.height, this.look]);
+      if (view.width < 20 || view.height < 20) continue;
+      if (view.shown?.content === view.content && view.shown.setting === setting) continue;
+      view.shown = { content: view.content, setting };
+      view.draw();
+    }
+    this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
+  }
+
+  writeScale() {
+    const ramp = element("i");
+    ramp.style.background = `linear-gradient(to right, ${this.data.scale.map(([at, colour]) => `${colour} ${at * 100}%`)})`;
+    this.scale.replaceChildren("−1", ramp, "+1", element("span", "", this.words.scale));
+  }
+
+  hover(names, event) {
+    if (JSON.stringify(names) !== JSON.stringify(this.hovered)) {
+      this.hovered = names;
+      const views = [...this.views.values()];
+      for (const view of views) view.mark();
+      const lines = names ? views.map((view) => view.describe(names)).filter(Boolean) : [];
+      this.tooltip.replaceChildren(element("b", "", names?.join(" — ")), element("div", "", lines.join("\u2003")));
+    }
+    this.tooltip.hidden = !names || event.pointerType === "touch";
+    if (this.tooltip.hidden) return;
+    const { left, top, width } = this.root.getBoundingClientRect();
+    const [x, room] = [event.clientX - left, this.tooltip.offsetWidth + 18];
+    this.tooltip.style.left = `${x + room > width ? Math.max(0, x - room) : x + 18}px`;
+    this.tooltip.style.top = `${event.clientY - top + 14}px`;
+  }
+
+  /** A click on one variable or on a pair. */
+  pick(names, panel) {
+    this.send({ type: "pick", names, panel });
+  }
+
+  /** Networks of one scope move together. */
+  moved(scope, event, source = null) {
+    for (const view of this.views.values()) if (view !== source && view.spec.scope === scope) view.draw();
+    if (event) this.send({ ...event, scope });
+  }
+
+  zoomMatrices(zoom) {
+    this.matrixZoom = zoom;
+    for (const view of this.views.values()) if (view instanceof Matrix) view.draw();
+  }
+
+  enlarge(name) {
+    this.enlarged = this.enlarged === name ? null : name;
+    this.place();
+    this.draw();
+  }
+
+  clear() {
+    for (const view of this.views.values()) view.destroy();
+    this.views.clear();
+  }
+
+  destroy() {
+    this.watcher.disconnect();
+    this.clear();
+  }
+}

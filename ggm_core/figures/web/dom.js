@@ -1,0 +1,74 @@
+// Small helpers. Text always goes in through textContent, never as HTML.
+
+export function element(tag, className = "", text = "") {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  if (text) made.textContent = text;
+  return made;
+}
+
+export function button(symbol, label, action) {
+  const made = element("button", "ggm-button", symbol);
+  made.type = "button";
+  made.title = label;
+  made.setAttribute("aria-label", label);
+  made.addEventListener("click", action);
+  return made;
+}
+
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+export function textWidth(text, size, family) {
+  ruler.font = `${size}px ${family}`;
+  return ruler.measureText(text).width;
+}
+
+/** Shortens text from the middle until it fits. */
+export function fitted(text, width, size, family) {
+  const letters = [...text];
+  let shown = text;
+  for (let keep = Math.min(letters.length - 1, 60); keep > 2 && textWidth(shown, size, family) > width; keep--) {
+    const tail = Math.ceil(keep / 3);
+    shown = `${letters.slice(0, keep - tail).join("")}…${letters.slice(-tail).join("")}`;
+  }
+  return shown;
+}
+
+/** Plotly reads labels as HTML. */
+export function escaped(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** Plotly's binary form of an array, as a Float32Array; anything else is returned as it is. */
+export function unpacked(values) {
+  if (!values?.bdata) return values;
+  const text = atob(values.bdata);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Float32Array(bytes.buffer);
+}
+
+/** The colours and type of the page around a board. */
+export function lookOf(root) {
+  const style = getComputedStyle(root);
+  const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  return {
+    ink: style.color,
+    paper: red + green + blue > 380 ? "#12161d" : "#ffffff",
+    faint: `rgba(${red},${green},${blue},0.1)`,
+    rule: `rgba(${red},${green},${blue},0.35)`,
+    family: style.fontFamily,
+    size: parseFloat(style.fontSize),
+  };
+}
+
+export const PLOTLY_CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  typesetMath: false,
+};

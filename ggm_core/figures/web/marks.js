@@ -1,0 +1,58 @@
+// What is painted under and over the network: glows, notes on edges, badges and the hover mark.
+import { haloText } from "./labels.js";
+
+const GOLD = "#e0a800";
+
+function stroke(pen, from, to, colour, width, dashes = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineCap: dashes.length ? "butt" : "round" });
+  pen.setLineDash(dashes);
+  pen.beginPath();
+  pen.moveTo(from.x, from.y);
+  pen.lineTo(to.x, to.y);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function disc(pen, { x, y }, radius, fill, outline, width) {
+  Object.assign(pen, { fillStyle: fill, strokeStyle: outline, lineWidth: width });
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
+}
+
+export function drawUnder(pen, nodes, edges, selected) {
+  for (const edge of edges) {
+    if (edge.glow) stroke(pen, nodes.get(edge.from), nodes.get(edge.to), `${edge.glow}70`, edge.width + 11);
+  }
+  const chosen = (selected ?? []).map((name) => nodes.get(name)).filter(Boolean);
+  if (chosen.length === 2 && !chosen[0].neighbours.includes(chosen[1])) stroke(pen, ...chosen, GOLD, 1.5, [3, 5]);
+  for (const node of chosen) disc(pen, node, node.radius + 3, GOLD, GOLD, 1);
+}
+
+/** Veils all but the hovered pair, or the hovered node and its neighbours. */
+export function drawHover(pen, nodes, edges, hovered, bounds, look) {
+  const pointed = (hovered ?? []).map((name) => nodes.get(name));
+  if (!pointed.length || pointed.includes(undefined)) return;
+  pen.fillStyle = `${look.paper}a8`;
+  pen.fillRect(bounds.x - bounds.w, bounds.y - bounds.h, 2 * bounds.w, 2 * bounds.h);
+  const lit = edges.filter((edge) => hovered.every((name) => edge.from === name || edge.to === name));
+  for (const edge of lit) stroke(pen, nodes.get(edge.from), nodes.get(edge.to), edge.color, edge.width + 1, edge.dashes ? [6, 6] : []);
+  if (pointed.length === 2 && !lit.length) stroke(pen, ...pointed, look.ink, 1.2, [3, 5]);
+  const shown = new Set(pointed.length === 1 ? [...pointed, ...pointed[0].neighbours] : pointed);
+  for (const node of shown) {
+    const chief = pointed.includes(node);
+    disc(pen, node, node.radius, node.color, chief ? look.ink : "#64748b", chief ? 3 : 1.5);
+  }
+  if (nodes.size > 30) for (const node of nodes.values()) node.dim = !shown.has(node);
+}
+
+export function drawOver(pen, nodes, edges, size, look) {
+  for (const { from, to, note } of edges) {
+    const [a, b] = [nodes.get(from), nodes.get(to)];
+    if (note) haloText(pen, note, (a.x + b.x) / 2, (a.y + b.y) / 2, size * 0.9, look, 600);
+  }
+  for (const { x, y, radius, badge } of nodes.values()) {
+    if (badge) haloText(pen, badge, x + radius * 0.95, y - radius * 0.95, size, look, 700);
+  }
+}

@@ -1,0 +1,152 @@
+// A Plotly heatmap whose cells, labels and numbers are sized to the room it has.
+import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } from "./dom.js";
+import { Panel } from "./panel.js";
+
+const SMALLEST_TYPE = 8.5;
+const MOST_UNZOOMED = 12;
+
+export class Matrix extends Panel {
+  constructor(...args) {
+    super(...args);
+    const { board } = this;
+    this.plot = element("div", "ggm-layer");
+    this.overlay = element("div", "ggm-overlay");
+    this.body.append(this.plot, this.overlay);
+    this.unzoom = button("⊡", board.words.fit, () => board.zoomMatrices(null));
+    this.tools.append(this.unzoom, button("⤢", board.words.enlarge, () => board.enlarge(this.name)));
+    this.body.addEventListener("pointermove", (event) => board.hover(this.cellAt(event), event));
+    this.body.addEventListener("pointerleave", () => board.hover(null));
+    this.body.addEventListener("click", (event) => {
+      const names = this.cellAt(event);
+      if (names) board.pick(names, this.name);
+    });
+  }
+
+  draw() {
+    const { names, figure } = this.spec;
+    const { look, matrixZoom } = this.board;
+    const count = names.length;
+    const [trace] = figure.data;
+    if (trace.z.bdata !== this.packed) [this.packed, this.shades] = [trace.z.bdata, unpacked(trace.z)];
+    const view = matrixZoom?.count === count ? matrixZoom : { x: 0, y: 0, span: count };
+    const box = (this.box = { ...view, ...this.measure(view) });
+    this.unzoom.hidden = view.span === count;
+
+    const axis = (start) => {
+      const places = Array.from({ length: Math.ceil(box.span / box.every) }, (_, k) => start + k * box.every);
+      return {
+        tickvals: places,
+        ticktext: places.map((i) => escaped(fitted(names[i], box.labelWidth, box.type, look.family))),
+        tickfont: { size: box.type },
+        ticks: "",
+        showgrid: false,
+        zeroline: false,
+        showline: true,
+        mirror: true,
+        linecolor: look.rule,
+      };
+    };
+    const layout = {
+      width: this.width,
+      height: this.height,
+      margin: { l: box.left, t: box.top, r: this.width - box.left - box.side, b: this.height - box.top - box.side, autoexpand: false },
+      font: { color: look.ink, family: look.family },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      shapes: structuredClone(figure.layout.shapes),
+      xaxis: { ...axis(box.x), range: [box.x - 0.5, box.x + box.span - 0.5], tickangle: box.angle },
+      yaxis: { ...axis(box.y), range: [box.y + box.span - 0.5, box.y - 0.5] },
+    };
+    const z = Array.from({ length: count }, (_, i) => this.shades.subarray(i * count, (i + 1) * count));
+    const gap = box.side / box.span > 9 ? 1 : 0;
+    const data = [{ ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) }];
+    const zoomable = count > MOST_UNZOOMED;
+    Plotly.react(this.plot, data, layout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
+    if (zoomable) {
+      this.plot.removeAllListeners("plotly_relayout");
+      this.plot.on("plotly_relayout", () => this.zoomed());
+    }
+    Object.assign(this.overlay.style, { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` });
+    this.mark();
+  }
+
+  /** The largest square of cells that leaves room for the names. */
+  measure({ span }) {
+    const { look } = this.board;
+    const room = Math.min(this.width, this.height);
+    const type = Math.max(SMALLEST_TYPE, Math.min(look.size * 0.86, ((room * 0.85) / span) * 1.05));
+    const widest = Math.max(...this.spec.names.map((name) => textWidth(name, type, look.family)));
+    const labelWidth = Math.min(widest, room * 0.27);
+    const left = labelWidth + 8;
+    const level = labelWidth + 4 <= Math.min(this.width - left, this.height - type - 8) / span;
+    const angle = level ? 0 : span <= 6 ? -35 : -90;
+    const below = level ? type + 8 : angle === -90 ? labelWidth + 8 : labelWidth * 0.58 + type + 4;
+    const side = Math.floor(Math.max(20, Math.min(this.width - left - 3, this.height - below - 3)));
+    const every = Math.ceil((type * 0.9) / (side / span));
+    return { type, labelWidth, angle, side, every, top: 2, left: Math.round(left + (this.width - left - side) / 2) };
+  }
+
+  /** The cells' numbers, without leading zeros if that makes them fit, or none. */
+  numbers(text) {
+    const { look } = this.board;
+    const cell = this.box.side / this.box.span;
+    const terse = text?.map((row) => row.map((entry) => entry.replace(/^(−?)0\./, "$1.").replace(/^1\.00$/, "1")));
+    for (const [rows, smallest] of text ? [[text, 10.5], [terse, SMALLEST_TYPE]] : []) {
+      const longest = Math.max(4, ...rows.flat().map((entry) => entry.length));
+      const size = Math.min(look.size * 1.2, cell * 0.38, (cell - 2) / (longest * 0.48));
+      if (size >= smallest) return { text: rows, textfont: { size, color: look.ink } };
+    }
+    return { text: undefined, texttemplate: "" };
+  }
+
+  /** Turns a dragged rectangle into a square of whole cells, for every matrix of the board. */
+  zoomed() {
+    const count = this.spec.names.length;
+    const [across, down] = [this.plot.layout.xaxis.range, this.plot.layout.yaxis.range];
+    const extent = Math.max(across[1] - across[0], down[0] - down[1]);
+    const span = Math.min(count, Math.max(3, Math.round(extent)));
+    const start = ([a, b]) => Math.max(0, Math.min(count - span, Math.round((a + b + 1 - span) / 2)));
+    this.board.zoomMatrices({ count, span, x: start(across), y: start(down) });
+  }
+
+  cellAt(event) {
+    if (!this.box) return null;
+    const { left, top, width } = this.overlay.getBoundingClientRect();
+    const { x, y, span } = this.box;
+    const [column, row] = [event.clientX - left, event.clientY - top].map((d) => Math.floor((d / width) * span));
+    if (Math.min(row, column) < 0 || Math.max(row, column) >= span) return null;
+    return [...new Set([this.spec.names[y + row], this.spec.names[x + column]])];
+  }
+
+  mark() {
+    if (!this.box) return;
+    const { x, y, span } = this.box;
+    const patch = (className, row, column, rows, columns) => {
+      const made = element("div", className);
+      const [top, left, height, width] = [row, column, rows, columns].map((cells) => `${(100 * cells) / span}%`);
+      Object.assign(made.style, { top, left, height, width });
+      return made;
+    };
+    const patches = (names, className) => {
+      const [i, j = i] = (names ?? []).map((name) => this.spec.names.indexOf(name));
+      if (!(i >= 0 && j >= 0)) return [];
+      if (i !== j) return [patch(className, i - y, j - x, 1, 1), patch(className, j - y, i - x, 1, 1)];
+      return [patch(className, i - y, 0, 1, span), patch(className, 0, i - x, span, 1)];
+    };
+    this.overlay.replaceChildren(...patches(this.board.selected, "ggm-selected"), ...patches(this.board.hovered, "ggm-hovered"));
+  }
+
+  describe(names) {
+    const { diagonal, symbol } = this.spec;
+    const [i, j = i] = names.map((name) => this.spec.names.indexOf(name));
+    if (!(i >= 0 && j >= 0 && this.shades) || (i === j && !diagonal[i])) return null;
+    const shade = this.shades[i * diagonal.length + j];
+    const value = i === j ? diagonal[i] : shade * (Math.sqrt(diagonal[i]) * Math.sqrt(diagonal[j]) || 1);
+    return `${symbol} = ${Number.isNaN(value) ? 0 : String(Number(value.toPrecision(5))).replace("-", "−")}`;
+  }
+
+  destroy() {
+    Plotly.purge(this.plot);
+    super.destroy();
+  }
+}

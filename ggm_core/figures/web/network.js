@@ -1,0 +1,233 @@
+// The draggable network. Python lays it out; this fits it to the panel and keeps what the reader moves.
+import { button, element } from "./dom.js";
+import { drawLabels } from "./labels.js";
+import { drawHover, drawOver, drawUnder } from "./marks.js";
+import { Panel } from "./panel.js";
+import { placesOf } from "./places.js";
+
+const OPTIONS = {
+  autoResize: false,
+  physics: false,
+  layout: { improvedLayout: false, randomSeed: 1 },
+  interaction: { selectable: false, selectConnectedEdges: false, zoomSpeed: 0.6 },
+  nodes: { shape: "dot", borderWidth: 1.5, chosen: false },
+  edges: { smooth: false, chosen: false },
+};
+
+export class Network extends Panel {
+  constructor(...args) {
+    super(...args);
+    const { board } = this;
+    this.canvas = element("div", "ggm-layer");
+    this.legend = element("footer", "ggm-legend");
+    this.body.append(this.canvas);
+    this.root.append(this.legend);
+    this.tools.append(
+      button("+", board.words.zoom_in, () => this.zoomBy(1.3)),
+      button("−", board.words.zoom_out, () => this.zoomBy(1 / 1.3)),
+      button("⊡", board.words.fit, () => this.fit()),
+      button("↺", board.words.reset, () => this.reset()),
+    );
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    this.network = new vis.Network(this.canvas, { nodes: this.nodes, edges: this.edges }, OPTIONS);
+    this.network.on("beforeDrawing", (pen) => this.stretch && drawUnder(pen, this.survey(), this.drawn.edges, board.selected));
+    this.network.on("afterDrawing", (pen) => this.stretch && this.finish(pen));
+    this.listen();
+  }
+
+  listen() {
+    const { board, network, body } = this;
+    network.on("click", ({ pointer }) => {
+      const names = this.at(pointer.DOM);
+      if (names) board.pick(names, this.name);
+    });
+    network.on("dragStart", ({ pointer }) => {
+      this.dragging = { name: network.getNodeAt(network.interactionHandler.drag.pointer ?? pointer.DOM) };
+      board.hover(null);
+    });
+    network.on("dragEnd", () => {
+      const name = this.dragging?.name;
+      this.dragging = null;
+      if (name === undefined) this.keepZoom();
+      else this.pin(name);
+    });
+    network.on("zoom", () => this.keepZoom());
+    body.addEventListener("pointermove", (event) => {
+      if (event.buttons) return;
+      const names = this.at({ x: event.offsetX, y: event.offsetY });
+      body.style.cursor = names ? "pointer" : "grab";
+      board.hover(names, event);
+    });
+    // The wheel scrolls the page until the reader has taken hold of the network.
+    body.addEventListener("pointerdown", () => (this.held = true));
+    body.addEventListener("pointerleave", () => {
+      this.held = false;
+      board.hover(null);
+    });
+    body.addEventListener("wheel", (event) => this.held || event.ctrlKey || event.stopPropagation(), { capture: true });
+  }
+
+  label(spec) {
+    super.label(spec);
+    const item = (className, style, text) => {
+      const made = element("span");
+      const sample = element("i", className);
+      Object.assign(sample.style, style);
+      made.append(sample, text);
+      return made;
+    };
+    this.legend.replaceChildren(
+      ...spec.legend.map(({ text, colour, width }) => item("", { background: colour, height: `${width}px` }, text)),
+      ...spec.key.map(([shape, colour, text]) => item(`ggm-${shape}`, { color: colour }, text)),
+    );
+    this.canvas.setAttribute("role", "img");
+    this.canvas.setAttribute("aria-label", spec.title);
+  }
+
+  get places() {
+    return placesOf(this.spec.scope);
+  }
+
+  draw() {
+    const { nodes, edges } = (this.drawn = this.spec);
+    const { size } = this.board.look;
+    const room = Math.sqrt((this.width * this.height) / nodes.length);
+    const brief = nodes.every((node) => node.id.length <= 3);
+    this.radius = Math.max(3, Math.min(size * (brief ? 1.35 : 1.05), room * (brief && nodes.length <= 60 ? 0.19 : 0.12)));
+    this.type = Math.max(9.5, Math.min(size * 1.08, brief ? this.radius * 0.95 : room * 0.17));
+    this.fitLayout(nodes, brief);
+    if (!this.dragging) {
+      sync(this.nodes, nodes.map((node) => this.visNode(node)));
+    }
+    sync(this.edges, edges.map(({ from, to, color, width, dashes }) => ({ id: JSON.stringify([from, to]), from, to, color, width, dashes: dashes && [width + 5, width + 5] })));
+    const area = `${this.width}×${this.height}`;
+    if (area !== this.area) this.network.setSize(`${this.width}px`, `${this.height}px`);
+    this.area = area;
+    if (!this.dragging) this.restoreZoom();
+    this.network.redraw();
+  }
+
+  /** The map from Python's coordinates to pixels at zoom 1. It ignores dragging, so nothing else moves. */
+  fitLayout(nodes, brief) {
+    const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
+    const margin = this.radius * 1.5 + (brief ? 8 : this.type * 1.6);
+    const [across, down] = [(this.width - 2 * margin) / (x.span || 1), (this.height - 2 * margin) / (y.span || 1)];
+    const even = Math.max(0.01, Math.min(across, down, 1.2));
+    this.stretch = { x: Math.max(even, Math.min(across, even * 1.15)), y: Math.max(even, Math.min(down, even * 1.15)) };
+    this.middle = { x: x.middle, y: y.middle };
+  }
+
+  toCanvas({ x, y }) {
+    return { x: (x - this.middle.x) * this.stretch.x, y: (y - this.middle.y) * this.stretch.y };
+  }
+
+  fromCanvas({ x, y }) {
+    return { x: x / this.stretch.x + this.middle.x, y: y / this.stretch.y + this.middle.y };
+  }
+
+  visNode(node) {
+    return {
+      id: node.id,
+      ...this.toCanvas(this.places.pinned.get(node.id) ?? node),
+      size: this.radius * node.relative,
+      color: { background: node.color, border: "#64748b" },
+      opacity: node.faded ? 0.45 : 1,
+      shapeProperties: { borderDashes: node.faded && [3, 3] },
+    };
+  }
+
+  /** Every node where it is now, with its neighbours. */
+  survey() {
+    const found = new Map();
+    for (const node of this.drawn.nodes) {
+      const { x, y } = this.network.body.nodes[node.id] ?? this.toCanvas(node);
+      found.set(node.id, { ...node, name: node.id, x, y, radius: this.radius * node.relative, neighbours: [] });
+    }
+    for (const { from, to } of this.drawn.edges) {
+      found.get(from).neighbours.push(found.get(to));
+      found.get(to).neighbours.push(found.get(from));
+    }
+    return (this.surveyed = found);
+  }
+
+  finish(pen) {
+    const { look, hovered } = this.board;
+    const scale = this.network.getScale();
+    const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
+    drawHover(pen, this.surveyed, this.drawn.edges, hovered, bounds, look);
+    const ranked = [...this.surveyed.values()].sort((a, b) => b.neighbours.length - a.neighbours.length);
+    const size = this.type / Math.max(1, scale) ** 0.75;
+    drawLabels(pen, ranked, size, bounds, look);
+    drawOver(pen, this.surveyed, this.drawn.edges, size, look);
+  }
+
+  at(point) {
+    const name = this.network.getNodeAt(point);
+    if (name !== undefined) return [name];
+    const edge = this.network.getEdgeAt(point);
+    return edge === undefined ? null : JSON.parse(edge);
+  }
+
+  pin(name) {
+    const { x, y } = this.network.body.nodes[name];
+    const place = this.fromCanvas({ x, y });
+    this.places.pinned.set(name, place);
+    this.board.moved(this.spec.scope, { type: "pin", name, ...place });
+  }
+
+  reset() {
+    Object.assign(this.places, { pinned: new Map(), zoom: null });
+    this.board.moved(this.spec.scope, { type: "unpin" });
+  }
+
+  keepZoom() {
+    const names = new Set(this.drawn.nodes.map((node) => node.id));
+    this.places.zoom = { scale: this.network.getScale(), centre: this.fromCanvas(this.network.getViewPosition()), names };
+    this.board.moved(this.spec.scope, null, this);
+  }
+
+  restoreZoom() {
+    const { zoom } = this.places;
+    const applies = zoom && this.drawn.nodes.some((node) => zoom.names.has(node.id));
+    this.network.moveTo(applies ? { scale: zoom.scale, position: this.toCanvas(zoom.centre) } : { scale: 1, position: { x: 0, y: 0 } });
+  }
+
+  zoomBy(factor) {
+    this.network.moveTo({ scale: this.network.getScale() * factor });
+    this.keepZoom();
+  }
+
+  fit() {
+    const nodes = [...this.survey().values()];
+    const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
+    const margin = 3 * this.radius + 16;
+    const scale = Math.min(1, this.width / (x.span + margin), this.height / (y.span + margin));
+    this.network.moveTo({ scale, position: { x: x.middle, y: y.middle } });
+    this.keepZoom();
+  }
+
+  mark() {
+    this.root.dataset.hovered = JSON.stringify(this.board.hovered);
+    this.network.redraw();
+  }
+
+  destroy() {
+    this.network.destroy();
+    super.destroy();
+  }
+}
+
+function extent(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  return { span: high - low, middle: (low + high) / 2 };
+}
+
+/** Changes only the items that differ. */
+function sync(set, items) {
+  const wanted = new Set(items.map((item) => item.id));
+  const gone = set.getIds().filter((id) => !wanted.has(id));
+  if (gone.length) set.remove(gone);
+  const changed = items.filter((item) => JSON.stringify(set.get(item.id)) !== JSON.stringify(item));
+  if (changed.length) set.update(changed);
+}

@@ -1,0 +1,63 @@
+"""Puts a board of panels on the page, and keeps where the visitor has dragged its nodes."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from ggm_core.figures.board import board_data
+from ggm_core.figures.layout import Positions
+from ggm_core.figures.network import REACH
+from ggm_core.figures.panels import Grid, Panels
+from ggm_core.ui import bridge
+from ggm_core.ui.session import kept
+from ggm_core.ui.words import language
+
+Pick = Callable[[list[str], str], None]
+"""Takes the one or two names that were clicked, and the panel's name."""
+
+
+@dataclass
+class Places:
+    """Dragged positions by scope. The browser leads, and follows only when ``edition`` changes."""
+
+    pinned: dict[str, Positions] = field(default_factory=dict)
+    edition: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def replace(self, scope: str, positions: Positions) -> None:
+        self.pinned[scope] = dict(positions)
+        self.edition = secrets.token_hex(4)
+
+
+def places() -> Places:
+    return kept("places", Places)
+
+
+def show_board(
+    name: str,
+    panels: Panels,
+    grid: Grid,
+    *,
+    selected: Sequence[str] | None = None,
+    on_pick: Pick | None = None,
+) -> None:
+    stored = places()
+
+    def handle(event: bridge.Event) -> None:
+        match event["type"]:
+            case "pick" if on_pick:
+                on_pick(event["names"], event["panel"])
+            case "pin":
+                stored.pinned.setdefault(event["scope"], {})[event["name"]] = (
+                    event["x"] / REACH,
+                    event["y"] / REACH,
+                )
+            case "unpin":
+                stored.pinned.pop(event["scope"], None)
+
+    pinned = [
+        [scope, node, x * REACH, y * REACH]
+        for scope, nodes in stored.pinned.items()
+        for node, (x, y) in nodes.items()
+    ]
+    extras = {"selected": selected, "places": {"edition": stored.edition, "pinned": pinned}}
+    bridge.send("board", f"board-{name}", board_data(name, panels, grid, language()) | extras, handle)

@@ -1,0 +1,37 @@
+"""The one Streamlit component: messages go to the board's scripts, and events come back."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from ggm_core.ui.assets import addresses
+from ggm_core.ui.session import kept
+
+Event = dict[str, Any]
+
+
+def send(
+    kind: str, key: str, message: dict[str, Any], on_event: Callable[[Event], None] | None = None
+) -> None:
+    """``on_event`` runs once for each event, in order, before the page does."""
+    seen: dict[str, int] = kept("events", dict)
+
+    def receive() -> None:
+        for event in st.session_state[key].get("events") or ():
+            if on_event and event["serial"] > seen.get(key, 0):
+                seen[key] = event["serial"]
+                on_event(event)
+
+    data = json.dumps(
+        {"kind": kind, "assets": addresses(), **message}, allow_nan=False, separators=(",", ":")
+    )
+    _component()(key=key, data=data, on_events_change=receive)
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Any:
+    script = Path(__file__).with_suffix(".js").read_text("utf-8")
+    return st.components.v2.component("ggm_bridge", js=script, isolate_styles=False)

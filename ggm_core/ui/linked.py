@@ -1,0 +1,58 @@
+"""The linked view of a fit, and the menu that sets how any linked view is shown."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from ggm_core.figures.linked import CHOICES, GRID, Arrangement, View, arrange, linked_panels
+from ggm_core.figures.pair import pair_panel
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.graph import Edge
+from ggm_core.ui import controls
+from ggm_core.ui.board import show_board
+from ggm_core.ui.session import kept, remembered
+from ggm_core.ui.words import language, t
+
+if TYPE_CHECKING:
+    from ggm_core.estimation.fit import Fit
+
+
+def data_view() -> dict[str, Any]:
+    return kept("view", lambda: asdict(View()))
+
+
+def view_menu(store: controls.Store, fields: Sequence[str] = tuple(CHOICES)) -> None:
+    with st.popover(t("view.menu"), icon=":material/tune:"):
+        for field in fields:
+            controls.choice(
+                t(f"view.{field}_label"), store, field, CHOICES[field], lambda v: t(f"view.choice.{v}")
+            )
+
+
+def arranged(model: Gaussian, view: View) -> Arrangement:
+    return remembered("arrangement", (model, view.order, view.layout), lambda: arrange(model, view), most=4)
+
+
+def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
+    return (pair[0], pair[1]) if pair and len(pair) == 2 and set(pair) <= set(model.names) else None
+
+
+def show_fit(name: str, fit: "Fit") -> None:
+    """Network, Σ, Ω and R, and the explanation of the pair last clicked."""
+    view, lang = View(**data_view()), language()
+    chosen: dict[str, list[str]] = kept("pairs", dict)
+    pair = valid_pair(chosen.get(name), fit.model)
+
+    def pick(names: list[str], _panel: str) -> None:
+        if len(names) == 2:
+            chosen[name] = names
+
+    panels = remembered(
+        "linked", (fit, view, lang), lambda: linked_panels(fit.model, view, arranged(fit.model, view), lang)
+    )
+    explained = remembered(
+        "pair", (fit, pair, lang), lambda: pair_panel(fit.model, pair, lang, fit.data.values, True)
+    )
+    show_board(name, panels | {"pair": explained}, GRID, selected=pair, on_pick=pick)

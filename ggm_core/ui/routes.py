@@ -1,0 +1,23 @@
+"""Every page's address and file. A page's title is the catalogue's ``page.<address>``."""
+
+import streamlit as st
+
+from ggm_core.ui.words import t
+
+SECTIONS = {
+    "start": ("home",),
+    "data": ("estimate",),
+}
+
+
+def script(address: str) -> str:
+    section = next(name for name, addresses in SECTIONS.items() if address in addresses)
+    return f"pages/{section}/{address.replace('-', '_')}.py"
+
+
+def title(address: str) -> str:
+    return t(f"page.{address}")
+
+
+def link(address: str, label: str | None = None, **options: str) -> None:
+    st.page_link(script(address), label=label or title(address), **options)  # type: ignore[arg-type]

@@ -1,0 +1,40 @@
+"""The visitor's language, and the safe ways to put text on a page."""
+
+import html
+from typing import Any
+
+import streamlit as st
+
+from ggm_core.errors import GGMError
+from ggm_core.text import LANGUAGES, Message, translate
+from ggm_core.ui.session import kept
+
+
+def preferences() -> dict[str, Any]:
+    return kept("preferences", _first_preferences)
+
+
+def language() -> str:
+    return str(preferences()["language"])
+
+
+def t(key: str, /, **values: Any) -> str:
+    return translate(key, language(), **values)
+
+
+def say(*items: str | Message | GGMError, tone: str = "plain") -> None:
+    """Sentences that may hold a user's text, and so never pass through Markdown.
+
+    ``tone`` is plain, lead, quiet, note, yes or error.
+    """
+    lines = [item if isinstance(item, str) else item.text(language()) for item in items]
+    if lines:
+        paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+        role = ' role="alert"' if tone == "error" else ""
+        st.html(f'<div class="ggm-say ggm-say-{tone}"{role}>{paragraphs}</div>')
+
+
+def _first_preferences() -> dict[str, Any]:
+    asked = st.query_params.get("lang")
+    browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
+    return {"language": asked if asked in LANGUAGES else browser}

@@ -1,0 +1,178 @@
+"""Starts the app and a browser, and works a page as a person would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Error, expect
+
+ROOT = Path(__file__).parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=40_000)
+
+
+def launch(playwright):
+    """A Chromium or Chrome that is on this machine, or None."""
+    names = [os.environ.get("GGM_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    ways = [{"executable_path": path} for name in names if (path := shutil.which(name))]
+    for way in [*ways, {}, {"channel": "chrome"}, {"channel": "msedge"}]:
+        try:
+            return playwright.chromium.launch(args=QUIET, **way)
+        except Error:
+            continue
+    return None
+
+
+@contextmanager
+def server(command=(sys.executable, "-m", "ggm_core", "--no-browser", "--port"), folder=ROOT, log=None):
+    """Runs the command with a free port appended, and yields its address and process."""
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        port = trial.getsockname()[1]
+    process = subprocess.Popen(
+        [*command, str(port)], cwd=folder, stdout=log or subprocess.DEVNULL, stderr=log
+    )
+    address = f"http://127.0.0.1:{port}"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(1200):
+            try:
+                direct.open(f"{address}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                assert process.poll() is None, "the app did not start"
+                time.sleep(0.05)
+        yield address, process
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+class Visitor:
+    def __init__(self, browser, address, **options):
+        self.address = address
+        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        self.context.set_default_timeout(40_000)
+        self.page = self.context.new_page()
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
+        self.page.on("request", lambda request: self._watch(request.url))
+        self.page.on("websocket", lambda connection: self._watch(connection.url))
+
+    def _watch(self, url):
+        parts = urlsplit(url)
+        if parts.scheme not in ("data", "blob", "file") and parts.hostname != "127.0.0.1":
+            self.faults.append(f"request to {url}")
+
+    def open(self, path="", board=True):
+        self.page.goto(f"{self.address}/{path}")
+        self.page.locator(".ggm-board[data-drawn]" if board else ".ggm-heading").first.wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Waits until Python has finished and the page has been still for a moment."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+            const app = document.querySelector('[data-testid=stApp]');
+            if (app && app.dataset.testScriptState !== 'notRunning') window.busyAt = performance.now();
+            return performance.now() - window.busyAt > 400;
+        }""",
+            timeout=120_000,
+        )
+        return self
+
+    def go(self, title):
+        self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+        return self.settle()
+
+    def press(self, text):
+        self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def fill(self, label, value):
+        field = self.page.get_by_label(label, exact=True).filter(visible=True).first
+        field.fill(str(value))
+        field.press("Enter")
+        return self.settle()
+
+    def view(self, option, menu="View"):
+        self.press(menu).press(option)
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def upload(self, name, content, which=0):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            self.page.locator("input[type=file]").nth(which).set_input_files(file)
+        return self.settle()
+
+    def download(self, text):
+        with self.page.expect_download() as started:
+            self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        return Path(started.value.path()).read_bytes()
+
+    @property
+    def main(self):
+        return self.page.get_by_test_id("stMain")
+
+    def panel(self, name):
+        return self.page.locator(f"[data-panel={name}]").first
+
+    def edges(self, panel="network"):
+        drawn = self.panel(panel).evaluate("root => root.view.edges.get().map(edge => [edge.from, edge.to])")
+        return {frozenset(edge) for edge in drawn}
+
+    def numbers(self, panel):
+        """The text of a heatmap's cells, by row."""
+        return self.panel(panel).evaluate("root => root.view.spec.figure.data[0].text")
+
+    def node(self, name, panel="network"):
+        """Where the node is on the screen."""
+        return self.panel(panel).evaluate(
+            """(root, name) => {
+            const {network, body} = root.view, box = body.getBoundingClientRect();
+            const {x, y} = network.canvasToDOM(network.getPosition(name));
+            return [box.left + x, box.top + y];
+        }""",
+            name,
+        )
+
+    def cell(self, panel, row, column):
+        return self.panel(panel).evaluate(
+            """(root, pair) => {
+            const {spec: {names}, overlay} = root.view, box = overlay.getBoundingClientRect();
+            const [down, across] = pair.map(name => (names.indexOf(name) + 0.5) / names.length);
+            return [box.left + across * box.width, box.top + down * box.height];
+        }""",
+            [row, column],
+        )
+
+    def click(self, point):
+        self.page.mouse.click(*point)
+        return self.settle()
+
+    def drag(self, name, dx, dy):
+        x, y = self.node(name)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + dx, y + dy, steps=12)
+        self.page.mouse.up()
+        return self.settle()
+
+    def errors(self):
+        return self.page.locator(".ggm-say-error, [data-testid=stException], .katex-error").all_inner_texts()

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from ggm_core.data.examples import example_bytes
+from tests.known import AWKWARD, BUTTERFLY, CASES
+
+MARKS = example_bytes("marks")
+
+
+def test_upload_see_the_butterfly_drag_and_find_the_node_again(visit):
+    user = visit("estimate", board=False).upload("marks.csv", MARKS)
+    assert user.edges() == BUTTERFLY
+    x, y = user.node("vectors")
+    left = user.drag("vectors", 60, -45).node("vectors")
+    assert left == pytest.approx([x + 60, y - 45], abs=12)
+    assert user.view("Original units").node("vectors") == pytest.approx(left, abs=1)
+    assert user.go("Home").go("Estimate a graph").node("vectors") == pytest.approx(left, abs=1)
+    user.press("中文")
+    expect(user.main).to_contain_text("marks.csv：5 个变量")
+    assert user.node("vectors") == pytest.approx(left, abs=4)
+    assert user.numbers("sigma")[0][0] == "302"
+
+
+def test_a_name_full_of_markup_stays_text(visit):
+    content = MARKS.replace(b"mechanics", AWKWARD.encode()).replace(b"algebra", b"=1+1")
+    user = visit("estimate", board=False).upload("<i>m*a*rks.csv", content)
+    assert frozenset((AWKWARD, "vectors")) in user.edges()
+    expect(user.main).to_contain_text("<i>m*a*rks.csv: 5 variables")
+    user.click(user.cell("partial", AWKWARD, "vectors"))
+    expect(user.panel("pair")).to_contain_text(f"{AWKWARD} and vectors correlate")
+    expect(user.page.locator(".ggm-tooltip b")).to_have_text(f"{AWKWARD} — vectors")
+    expect(user.panel("sigma").locator(".ytick").first).to_contain_text("<b>")
+    assert user.main.locator(".katex, .ggm-board a").count() == 0
+    table = user.press("Export").download("R").decode("utf-8-sig")
+    assert table.startswith(f",{AWKWARD},vectors,'=1+1,")
+
+
+def test_a_bad_file_is_explained_and_leaves_the_result(visit):
+    user = visit("estimate", board=False).press("Exam marks").upload("empty.csv", b"\n")
+    (error,) = user.errors()
+    assert "empty" in error and "previous result" in error
+    assert user.edges() == BUTTERFLY
+
+
+def test_columns_are_set_aside_by_name_and_can_be_chosen(visit):
+    user = visit("estimate", board=False).press("Wine")
+    expect(user.main).to_contain_text("Set aside: cultivar")
+    user.press("Variables: 13 of 14").page.get_by_role("button", name="Remove alcohol").click()
+    expect(user.settle().main).to_contain_text("12 variables")
+
+
+def test_noise_draws_the_nodes_and_says_why_there_is_no_edge(visit):
+    user = visit("estimate", board=False).upload("noise.csv", (CASES / "noise.csv").read_bytes())
+    expect(user.main).to_contain_text("No edge had enough support")
+    assert user.panel("network").evaluate("root => root.view.nodes.length") == 10

@@ -1,0 +1,62 @@
+import sys
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor, server
+
+PANELS = ("network", "sigma", "omega", "partial")
+
+
+def test_all_four_panels_are_on_the_first_screen_with_zeros_blank(visit):
+    home = visit()
+    for name in PANELS:
+        expect(home.panel(name)).to_be_in_viewport(ratio=1)
+    assert home.numbers("partial")[0] == ["1.00", "0.33", "0.24", "", ""]
+    box = home.panel("sigma").locator(".ggm-overlay").bounding_box()
+    drawn = home.panel("sigma").locator("image").bounding_box()
+    assert box["width"] == box["height"] == pytest.approx(drawn["width"], abs=1.5)
+
+
+def test_hovering_marks_every_panel_without_a_rerun(visit):
+    home = visit()
+    draws = home.page.locator(".ggm-board").get_attribute("data-drawn")
+    home.page.mouse.move(*home.cell("omega", "vectors", "algebra"))
+    expect(home.page.locator(".ggm-hovered")).to_have_count(6)
+    expect(home.panel("network")).to_have_attribute("data-hovered", '["vectors","algebra"]')
+    expect(home.page.locator(".ggm-tooltip")).to_contain_text("r = 0.32")
+    home.page.mouse.move(*home.node("analysis"))
+    expect(home.page.locator(".ggm-tooltip b")).to_have_text("analysis")
+    home.page.mouse.move(*np.mean([home.node("mechanics"), home.node("vectors")], axis=0))
+    expect(home.page.locator(".ggm-tooltip b")).to_have_text("mechanics — vectors")
+    assert home.settle().page.locator(".ggm-board").get_attribute("data-drawn") == draws
+
+
+def test_clicking_a_blank_cell_explains_the_pair(visit):
+    home = visit()
+    home.click(home.cell("partial", "mechanics", "analysis"))
+    expect(home.panel("pair")).to_contain_text("no edge joins them")
+    expect(home.panel("pair")).to_contain_text("Raw, r = 0.41")
+    expect(home.panel("pair")).to_contain_text("Residuals, r = 0.00")
+
+
+def test_zoom_survives_a_rerun_and_a_page_switch(visit):
+    home = visit()
+    home.page.get_by_role("button", name="Zoom in").click()
+    home.view("Original units").go("Estimate a graph").go("Home")
+    assert home.panel("network").evaluate("root => root.view.network.getScale()") == pytest.approx(1.3)
+    assert home.numbers("sigma")[0][0] == "302"
+
+
+def test_the_browser_language_is_the_default_and_the_address_overrules_it(visit):
+    expect(visit(locale="zh-CN").main).to_contain_text("协方差矩阵")
+    expect(visit("?lang=en", locale="zh-CN").main).to_contain_text("Covariance")
+
+
+def test_streamlit_run_serves_a_cold_deep_link(browser):
+    command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
+    with server(command) as (address, _):
+        visitor = Visitor(browser, address).open("estimate?lang=zh", board=False)
+        expect(visitor.page.get_by_test_id("stSidebarNav")).to_contain_text("首页")
+        assert visitor.errors() == visitor.faults == []
