@@ -1,20 +1,39 @@
-"""Choose a graph: minimise −2ℓ + E log n + 2γ log C(M, E) over maximum likelihood fits."""
+"""Choose a graph: minimise the extended BIC, −2ℓ + E log n + 2γ log C(M, E), over maximum likelihood fits.
 
-from collections.abc import Callable, Sequence
+ℓ is the graph's maximised log likelihood, E its number of edges and M = p(p − 1)/2. The lasso only proposes
+graphs; its shrunken estimates are never scored or returned.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaln
 
+from ggm_core.errors import GGMError
+from ggm_core.estimation.completion import SINGULAR
+from ggm_core.estimation.criterion import Candidate, Criterion
+from ggm_core.estimation.descent import Descent
+from ggm_core.estimation.factor import block
 from ggm_core.estimation.inputs import checked_covariance, checked_number
-from ggm_core.estimation.lasso import lasso_path
-from ggm_core.estimation.mle import GraphFit, fit_graph, information, newton
-from ggm_core.model.arrays import Array, inverse
+from ggm_core.estimation.mle import GraphFit, maximise, summarise
+from ggm_core.estimation.progress import Meter, Progress
+from ggm_core.estimation.search import anneal, descend
+from ggm_core.model.arrays import Array
+
+_PATH = np.geomspace(1, 0.01, 25)[1:]
+_PATH_PATIENCE = 3
+# Up to this many variables, a refit is cheap enough to double-check moves that are forecast to lose.
+_THOROUGH = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
+    """The chosen graph's ``fit`` and ``criterion``, and the ``penalty`` of the lasso graph it grew from.
+
+    Both numbers are on the correlation scale, with −2ℓ = n(tr RΩ − log det Ω).
+    """
+
     fit: GraphFit
     criterion: float
     penalty: float
@@ -24,53 +43,88 @@ def select_graph(
     S: ArrayLike,
     n: float,
     gamma: float = 0.75,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     *,
     names: Sequence[str] | None = None,
 ) -> Selection:
-    """The best refitted graph on a lasso path, improved one edge at a time."""
-    R, _, labels = checked_covariance(S, names)
+    """Refit the graphs on a lasso path, take the best, and improve it by adding and dropping edges.
+
+    S is the correlation (or covariance) matrix of ``n`` rows; γ = 0 gives the ordinary BIC. The same input
+    always gives the same graph. ``progress`` is called often with a fraction that never falls; an exception
+    from it ends the work.
+
+    >>> chain = [[1, 0.6, 0.37], [0.6, 1, 0.6], [0.37, 0.6, 1]]
+    >>> select_graph(chain, n=200).fit.precision != 0
+    array([[ True,  True, False],
+           [ True,  True,  True],
+           [False,  True,  True]])
+    """
+    R, spread, labels = checked_covariance(S, names)
     n = checked_number(n, "solver_sample_size", least=1, strictly=True)
     gamma = checked_number(gamma, "solver_gamma")
-    report = progress or (lambda fraction: None)
-    eye = np.eye(len(R))
-    pairs = len(R) * (len(R) - 1) // 2
+    meter, order = Meter(progress), _canonical_order(R)
+    largest = _largest_correlation(R, labels)
+    criterion = Criterion(block(R, order), n, gamma, meter.pulse)
+    best, penalty = _best_on_path(criterion, largest, meter)
+    best = _improved(criterion, best, meter)
 
-    def refit(edges: NDArray[np.bool_], start: Array) -> tuple[float, Array]:
-        try:
-            omega = newton(R, edges, start)
-        except np.linalg.LinAlgError:
-            return np.inf, eye
-        count = edges.sum()
-        choices = -np.log(pairs + 1) - betaln(count + 1, pairs - count + 1)
-        return n * (len(R) - np.linalg.slogdet(omega)[1]) + count * np.log(n) + 2 * gamma * choices, omega
+    back = np.argsort(order)
+    graph, start = block(best.graph, back), block(best.iterate.W, back)
+    cost = criterion.cost(int(np.count_nonzero(graph)) // 2)
+    del criterion, best
+    fit, misfit = summarise(R, spread, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
+    meter.reach(1.0)
+    return Selection(fit, n * misfit + cost, penalty)
 
-    best, omega, penalty, worse = np.inf, eye, 0.0, 0
-    for solution in lasso_path(R, np.abs(R - eye).max() * np.geomspace(1, 0.01, 30), 1e-3):
-        report(0.25)
-        score, fitted = refit(np.triu(solution.precision != 0, 1), solution.precision)
-        worse = 0 if score <= best else worse + 1
-        if score < best:
-            best, omega, penalty = score, fitted, solution.penalty
-        if worse > 3:
+
+def _canonical_order(R: Array) -> NDArray[np.intp]:
+    """An order that comes from the correlations alone, so that the search cannot see the order of the columns."""
+    return np.argsort(-np.einsum("ij,ij->i", R, R).round(9), kind="stable")
+
+
+def _largest_correlation(R: Array, names: Sequence[str]) -> float:
+    strength = np.abs(R)
+    np.fill_diagonal(strength, 0.0)
+    i, j = divmod(int(strength.argmax()), len(R))
+    if 1 - strength[i, j] ** 2 < SINGULAR:
+        raise GGMError("duplicate_pair", a=names[i], b=names[j])
+    return float(strength[i, j])
+
+
+def _best_on_path(criterion: Criterion, largest: float, meter: Meter) -> tuple[Candidate, float]:
+    """The path is followed until its graphs are clearly getting worse."""
+    p = len(criterion.R)
+    descent = Descent(criterion.R, np.ones(p))
+    best = latest = criterion.empty()
+    chosen, setbacks, nothing = largest, 0, best.score
+    for step, penalty in enumerate((largest * _PATH).tolist() if largest else []):
+        meter.reach(0.4 * (1 - 0.85**step))
+        graph = descent.support(penalty, meter.pulse)
+        if np.array_equal(graph, latest.graph):
+            continue
+        if graph.sum(axis=1).max() > criterion.largest_degree:
             break
-    while True:
-        report(0.5)
-        edges, W = np.triu(omega != 0, 1), inverse(omega)
-        i, j = np.nonzero(np.triu(omega))
-        k, m = np.nonzero(np.triu(omega == 0))
-        spread, cross = inverse(information(W, i, j, i, j)), information(W, k, m, i, j)
-        gain = np.full_like(R, -np.inf)
-        gain[k, m] = n * (R - W)[k, m] ** 2 / (1 + W[k, m] ** 2 - (cross @ spread * cross).sum(1)) - np.log(n)
-        gain[i, j] = np.where(i == j, -np.inf, 2 * np.log(n) - n * omega[i, j] ** 2 / np.diag(spread))
-        for move in np.argsort(-gain, axis=None)[: min(pairs, 20)]:
-            trial = edges.copy()
-            trial.flat[move] ^= True
-            start = omega * (trial | trial.T) + np.diag(np.diag(omega) + abs(omega * (edges & ~trial)).max())
-            score, fitted = refit(trial, start)
-            if score < best - 1e-6:
-                best, omega = score, fitted
-                break
-        else:
-            report(1.0)
-            return Selection(fit_graph(S, edges, n, labels), float(best), penalty)
+        latest = criterion.refit(graph, latest.iterate, accuracy=0.02 * p) or latest
+        setbacks += 1
+        if latest.score < best.score:
+            best, chosen, setbacks = latest, penalty, 0
+        if setbacks == _PATH_PATIENCE or latest.score - best.score > 20 + (nothing - best.score) / 10:
+            break
+    return best, chosen
+
+
+def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate:
+    p, best = len(criterion.R), start
+    # The work of a cycle grows with p², and small problems have few optima to visit.
+    cycles = min(criterion.pairs // 2, 40, 12_000 // p**2)
+    for step, found in enumerate(descend(criterion, best, tries=5)):
+        best = found
+        meter.reach(0.9 - 0.5 * 0.92**step)
+    for step, found in enumerate(anneal(criterion, best, cycles)):
+        best = found
+        meter.reach(0.9 + 0.05 * step / cycles)
+    if p <= _THOROUGH:
+        for found in descend(criterion, best, tries=2 * p, margin=10.0):
+            best = found
+    meter.reach(0.95)
+    return best

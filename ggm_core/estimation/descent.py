@@ -130,7 +130,9 @@ class _Part:
                 return best
             gap_per_change = min(1.5 * trial[2] if trial else np.inf, 100 * tol) / max(change, _ROUNDING)
         found = [trial for trial in (best, self._certified()) if trial]
-        return min(found, key=lambda trial: trial[2], default=(np.eye(len(self.R)), np.eye(len(self.R)), np.inf))
+        return min(
+            found, key=lambda trial: trial[2], default=(np.eye(len(self.R)), np.eye(len(self.R)), np.inf)
+        )
 
     def _certified(self) -> tuple[Array, Array, float] | None:
         """The present Ω with its inverse and duality gap, or None if it is not yet positive definite."""

@@ -1,6 +1,9 @@
 """The log determinant and inverse of a positive definite matrix, using its zeros where that pays."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import lapack
 
 from ggm_core.model.arrays import Array
@@ -52,7 +55,7 @@ def sparse_inverse(matrix: Array) -> tuple[Array, float]:
     return inverse, total + float(np.log(reduced.diagonal()[order[:done]]).sum())
 
 
-def block(matrix: Array, members: np.ndarray) -> Array:
+def block(matrix: NDArray[Any], members: NDArray[np.intp]) -> NDArray[Any]:
     """A copy of the rows and columns ``members``."""
     return matrix.take(members, axis=0).take(members, axis=1)
 
@@ -66,3 +69,8 @@ def _dense_inverse(scratch: Array) -> tuple[Array, float]:
     inverse = np.add(lower, lower.T, order="C")
     np.fill_diagonal(inverse, lower.diagonal())
     return inverse, total
+
+
+def is_singular(R: Array) -> bool:
+    """Whether one variable of a correlation matrix is, to rounding error, a combination of the others."""
+    return bool(lapack.dpstrf(R.T, tol=1e-13, lower=True)[2] < len(R))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from numbers import Real
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import eigh, lapack
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, unit_diagonal
@@ -23,10 +23,25 @@ def checked_covariance(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array
     np.fill_diagonal(shifted, 1 + _ROUNDING)
     _, size = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
     if size:
-        direction = np.abs(np.linalg.eigh(R[:size, :size]).eigenvectors[:, 0])
-        involved = [labels[i] for i in np.flatnonzero(direction > 0.05 * direction.max())]
+        involved = weakest(R[:size, :size], labels)
         raise GGMError("not_a_covariance", names=involved, eigenvalue=float(np.linalg.eigvalsh(R)[0]))
     return R, np.sqrt(np.diag(matrix)), labels
+
+
+def checked_graph(adjacency: ArrayLike, names: Sequence[str]) -> NDArray[np.bool_]:
+    """A symmetric adjacency matrix with a false diagonal. Any entry but zero is an edge."""
+    try:
+        values = np.asarray(adjacency, dtype=float)
+    except (TypeError, ValueError):
+        raise GGMError("graph_shape", count=len(names)) from None
+    if values.shape != (len(names), len(names)) or np.isnan(values).any():
+        raise GGMError("graph_shape", count=len(names))
+    graph = np.ascontiguousarray(values != 0)
+    np.fill_diagonal(graph, False)
+    if (one_way := graph & ~graph.T).any():
+        i, j = np.argwhere(one_way)[0]
+        raise GGMError("graph_not_symmetric", a=names[i], b=names[j])
+    return graph
 
 
 def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bool = False) -> float:
@@ -34,6 +49,12 @@ def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bo
     if not isinstance(value, Real) or not least <= float(value) < np.inf or (strictly and value == least):
         raise GGMError(code, value=value)
     return float(value)
+
+
+def weakest(matrix: Array, names: Sequence[str]) -> list[str]:
+    """The variables that carry the direction of least variance: the place to name in a refusal."""
+    direction = np.abs(eigh(matrix, subset_by_index=(0, 0))[1][:, 0])
+    return [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max())]
 
 
 def in_units(omega: Array, sigma: Array, spread: Array) -> tuple[Array, Array]:

@@ -17,3 +17,17 @@ def within(progress: Progress, start: float, length: float, total: float = 1.0) 
     0.5
     """
     return lambda fraction: progress(min(1.0, (start + length * fraction) / total))
+
+
+class Meter:
+    """Remembers the fraction reached, so that inner loops can repeat it without knowing it."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress, self._fraction = progress or quiet, 0.0
+
+    def reach(self, fraction: float) -> None:
+        self._fraction = max(self._fraction, fraction)
+        self.pulse()
+
+    def pulse(self) -> None:
+        self._progress(self._fraction)

@@ -67,3 +67,13 @@ def solve(factor: Array, size: int, x: Array) -> None:
         value = x[a] = x[a] * factor[a, a]
         for b in range(a):
             x[b] -= factor[a, b] * value
+
+
+@inner
+def neighbours(graph: NDArray[np.bool_], j: int, joined: Indices) -> int:
+    """List j's neighbours at the start of ``joined``, and count them."""
+    size = 0
+    for i in range(len(graph)):
+        joined[size] = i
+        size += graph[j, i]
+    return size
