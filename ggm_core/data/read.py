@@ -1,17 +1,37 @@
-"""The one reader behind the upload, the command and the Python function."""
+"""The one reader behind the upload, the command and the Python function.
 
-import io
+file → grid of raw cells (``formats``) → table or matrix (``finding``) → Dataset (``variables``)
+"""
+
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ggm_core.data import limits
+from ggm_core.data.cells import MISSING, STORED, TEXT, Cells
 from ggm_core.data.column import Column
 from ggm_core.data.dataset import Dataset
+from ggm_core.data.decimal_mark import settle_decimal
+from ggm_core.data.finding.matrix import Matrix, find_matrix, refuse_lookalike
+from ggm_core.data.finding.rows import find_rows, find_section
+from ggm_core.data.finding.sides import main_columns
+from ggm_core.data.finding.survey import survey
+from ggm_core.data.finding.table import cut_table
+from ggm_core.data.formats.decoding import decode
+from ggm_core.data.formats.delimited import read_text
+from ggm_core.data.formats.frame import category_orders, frame_table
+from ggm_core.data.formats.spss import SPSS, read_spss
+from ggm_core.data.formats.workbook import OLD_EXCEL, ZIP, read_workbook
+from ggm_core.data.grid import Grid, Table, note, spans
 from ggm_core.data.layout import Layout
 from ggm_core.data.options import ReadOptions
+from ggm_core.data.variables import build_dataset
+from ggm_core.errors import GGMError
 from ggm_core.model.arrays import frozen
 from ggm_core.text import Message
 
@@ -19,19 +39,121 @@ from ggm_core.text import Message
 def read_table(
     source: str | os.PathLike[str] | bytes, n: int | None = None, *, name: str | None = None, **options: Any
 ) -> Dataset:
-    """Read a file, given as a path or as bytes."""
+    r"""Read a text, Excel or SPSS file, given as a path or as bytes.
+
+    ``n`` is the sample size behind a covariance or correlation matrix. The options are the fields of
+    ``ReadOptions``. Whatever was assumed is in the result's ``notices`` and ``set_aside``.
+
+    >>> data = read_table(b"Trial 4\nid;height;weight\n1;1,62;58\n2;1,80;-999\n3;1,75;71\n")
+    >>> data.names, list(data.set_aside), data.values[1].tolist()
+    (('height', 'weight'), ['id'], [1.8, nan])
+    """
     chosen = ReadOptions(**options)
-    raw = source if isinstance(source, bytes) else Path(source).read_bytes()
-    name = name or ("data" if isinstance(source, bytes) else Path(source).name)
-    data = read_frame(pd.read_csv(io.BytesIO(raw), sep=chosen.separator or ","), n)
-    return replace(data, name=name, layout=Layout("text", "utf-8", ",", ".", (), None, 1, 2, data.rows + 1))
+    if isinstance(source, bytes | bytearray | memoryview):
+        raw, name = bytes(source), name or "data"
+    else:
+        raw, name = _contents(Path(source)), name or Path(source).name
+    limits.check_bytes(len(raw))
+    if not raw:
+        raise GGMError("empty_file")
+    if raw.startswith(SPSS):
+        data = _from_table(read_spss(raw, chosen.encoding), name, chosen)
+    else:
+        data = _from_grid(_grid(raw, chosen), name, chosen)
+    return _finished(data, n, chosen)
 
 
 def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dataset:
-    columns = tuple(
-        Column(str(name), "number", frozen(cells))
-        if pd.api.types.is_numeric_dtype(cells)
-        else Column(str(name), "text", None, cells.astype("str").array, Message("reading.reason.text"))
-        for name, cells in frame.items()
+    chosen = ReadOptions(**options)
+    chosen = replace(chosen, word_orders=chosen.word_orders or category_orders(frame))
+    labelled = (
+        len(frame) > 1 and list(frame.index) == list(frame.columns) if len(frame) == frame.shape[1] else False
     )
-    return Dataset("data", columns).with_n(n)
+    if labelled and not isinstance(frame.index, pd.RangeIndex):
+        chosen = replace(chosen, kind=chosen.kind or "matrix")
+    return _finished(_from_table(frame_table(frame), "data", chosen), n, chosen)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limits.MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise GGMError("no_such_file", path=str(path)) from None
+    except OSError as error:
+        raise GGMError("unreadable_file", path=str(path), cause=error.strerror) from None
+
+
+def _grid(raw: bytes, options: ReadOptions) -> Grid:
+    if raw.startswith((ZIP, OLD_EXCEL)):
+        return read_workbook(raw, options)
+    text, encoding = decode(raw, options.encoding)
+    grid = read_text(text, options.separator, encoding)
+    guessed = options.encoding is None and encoding in ("gb18030", "cp1252")
+    return replace(grid, notices=(note("encoding", encoding=encoding),)) if guessed else grid
+
+
+def _from_grid(grid: Grid, name: str, options: ReadOptions) -> Dataset:
+    columns, layout, notices = _settled(grid.columns, grid.layout, options)
+    grid = replace(grid, columns=columns, layout=layout, notices=(*grid.notices, *notices))
+    main = main_columns(columns)
+    if not main:
+        raise GGMError("empty_file")
+    sheet = survey([columns[j] for j in main])
+    section = find_section(sheet, options)
+    filled = np.flatnonzero(sheet.filled)
+    inside = (filled >= section.start) & (filled < section.stop)
+    if options.first_row:
+        inside &= (filled >= options.first_row - 1) | ~sheet.is_data[filled]
+    if options.kind != "rows" and (matrix := find_matrix(columns, filled[inside])):
+        header = 0 if matrix.header is None else matrix.header + 1
+        first, last = (matrix.rows[[0, -1]] + 1).tolist()
+        below = filled[filled >= last]
+        left = [note("rows_after_matrix", rows=spans(below))] if len(below) else []
+        layout = replace(layout, header_row=header, first_row=first, last_row=last)
+        return _matrix_dataset(matrix, name, layout, (*grid.notices, *left))
+    return _rows_dataset(cut_table(grid, sheet, main, find_rows(sheet, section, options)), name, options)
+
+
+def _from_table(table: Table, name: str, options: ReadOptions) -> Dataset:
+    columns, layout, notices = _settled(table.columns, table.layout, options)
+    table = replace(table, columns=columns, layout=layout, notices=(*table.notices, *notices))
+    if options.kind != "rows" and (matrix := find_matrix(columns, table.rows - 1, table.names)):
+        return _matrix_dataset(matrix, name, layout, table.notices)
+    return _rows_dataset(table, name, options)
+
+
+def _settled(
+    columns: Sequence[Cells], layout: Layout, options: ReadOptions
+) -> tuple[list[Cells], Layout, list[Message]]:
+    """The cells under the user's words for "missing" and the table's decimal mark."""
+    if options.missing_codes or options.not_missing:
+        columns = [_with_own_marks(cells, options) for cells in columns]
+    settled, mark, notices = settle_decimal(columns, options.decimal, layout.separator)
+    if mark == "," and options.decimal is None and not notices:
+        notices = [note("decimal_comma")]
+    return settled, replace(layout, decimal=mark), notices
+
+
+def _with_own_marks(cells: Cells, options: ReadOptions) -> Cells:
+    cells = cells.marked(cells.among(options.not_missing) & (cells.kinds == MISSING), TEXT)
+    return cells.marked(cells.among(options.missing_codes) & (cells.kinds < STORED), MISSING)
+
+
+def _rows_dataset(table: Table, name: str, options: ReadOptions) -> Dataset:
+    if options.kind == "matrix":
+        raise GGMError("unreadable_matrix")
+    if options.kind is None:
+        refuse_lookalike(table)
+    return build_dataset(table, name, options)
+
+
+def _matrix_dataset(matrix: Matrix, name: str, layout: Layout, notices: tuple[Message, ...]) -> Dataset:
+    entries = frozen(matrix.entries)
+    columns = tuple(Column(label, "number", entries[j]) for j, label in enumerate(matrix.names))
+    return Dataset(name, columns, (*matrix.notices, *notices), layout, is_matrix=True)
+
+
+def _finished(data: Dataset, n: int | None, options: ReadOptions) -> Dataset:
+    return (data if options.columns is None else data.select(options.columns)).with_n(n)

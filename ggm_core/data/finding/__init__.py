@@ -1,0 +1,1 @@
+"""Where in a sheet the table is: its columns, its header, its rows, or the matrix that it holds."""

@@ -1,0 +1,88 @@
+"""Which row names the columns."""
+
+import re
+
+import numpy as np
+
+from ggm_core.data.cells import BLANK, STORED, TEXT, Indices
+from ggm_core.data.finding.survey import Survey
+from ggm_core.data.roles import names_rows
+
+_FARTHEST = 30
+_UNIT = re.compile(r"[(\[（].*[)\]）]|:?-+:?|=+|\{.*\}")
+
+
+def looks_like_header(sheet: Survey, row: int) -> bool:
+    """Several words that mostly differ, where the rows around have values."""
+    if sheet.words[row] <= sheet.values[row] or sheet.labels[row] < 2:
+        return False
+    texts = [text for text in sheet.texts(row) if text]
+    return len(set(texts)) >= 0.7 * len(texts)
+
+
+def find_header(sheet: Survey, top: int, body: Indices) -> int | None:
+    """The row of names, from ``top`` down to the first of the ``body`` rows; None if there is none."""
+    first = int(body[0])
+    used = np.array([(cells.kinds[body] != BLANK).any() for cells in sheet.columns])
+    above = [row for row in range(max(top, first - _FARTHEST), first) if sheet.filled[row]]
+    scores = {row: _score(sheet, row, used) for row in above}
+    best = max(scores.values(), default=0)
+    if best > max(1, len(sheet.core) / 2) or (best > 0 and len(sheet.core) < 2):
+        return _first_of_best(scores)
+    if len(body) > 1 and _names_in_numbers(sheet, first, body[1:]):
+        return first
+    return _first_of_best(scores) if best > 1 else None
+
+
+def _first_of_best(scores: dict[int, float]) -> int:
+    """Names stand above their units and descriptions, and below any preamble."""
+    best = max(scores.values())
+    row = max(row for row, score in scores.items() if score == best)
+    while scores.get(row - 1) == best:
+        row -= 1
+    return row
+
+
+def _score(sheet: Survey, row: int, used: Indices) -> float:
+    """The number of columns that the row names apart, less what overhangs the table."""
+    texts = [cells.at(row) for cells in sheet.columns]
+    names = [text for text, in_use in zip(texts, used, strict=True) if text and in_use]
+    if sheet.is_data[row] and not sheet.words[row]:
+        return 0
+    names = [name for name in names if not _UNIT.fullmatch(name)] or names[:2]
+    last = int(np.flatnonzero(used)[-1])
+    overhang = min(sum(map(bool, texts[last + 1 :])), 1) / 2
+    corner = len(names) > 1 and not texts[int(used.argmax())] and len(set(names)) == used.sum() - 1
+    return len(set(names)) + (len(names) - len(set(names))) / 2 + corner - overhang
+
+
+def _names_in_numbers(sheet: Survey, row: int, below: Indices) -> bool:
+    """Whether a row that is mostly numbers is a header all the same, such as years or item numbers."""
+    if sheet.words[row]:
+        return True
+    corner, core = sheet.columns[0], [sheet.columns[j] for j in sheet.core]
+    if corner.kinds[row] == TEXT and 0 not in sheet.core and names_rows(corner.at(row)):
+        return True
+    if corner.kinds[row] == BLANK and len(corner.distinct(corner.kinds != BLANK)) >= len(below) > 2:
+        return bool((corner.kinds[below] == TEXT).all() or (np.diff(corner.numbers[below]) == 1).all())
+    numeric = [cells for cells in core if cells.kinds[row] >= STORED]
+    if len(numeric) < 2:
+        return False
+    first = np.array([cells.numbers[row] for cells in numeric])
+    rest = np.array([cells.numbers[below[:1000]] for cells in numeric]).T
+    steps = np.diff(first)
+    counts_up = (steps == 1).all() and not (np.diff(rest[:3]) == 1).all(axis=1).any()
+    if (
+        counts_up
+        and (first[0] in (0, 1) or 1900 <= first[0] <= 2100)
+        and (len(first) > 3 or _apart(first, rest))
+    ):
+        return True
+    return bool((steps > 0).all() and _apart(first, rest))
+
+
+def _apart(first: np.ndarray, rest: np.ndarray) -> bool:
+    """Whether the row is unlike the rest: whole where they have decimals, or far outside all of them."""
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    outside = len(rest) >= 5 and ((first < low - (high - low) / 2) | (first > high + (high - low) / 2)).all()
+    return bool(outside or (not (first % 1).any() and len(first) > 2 and (rest % 1 > 0).mean() > 0.8))

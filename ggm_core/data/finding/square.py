@@ -1,0 +1,100 @@
+"""Look for a square of covariances or correlations in a block of numbers."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ggm_core.data.cells import Mask
+from ggm_core.model.arrays import Array
+
+MARGIN = 4
+"""How many rows or columns of labels, means and the like may stand on each side of the square."""
+
+
+@dataclass(frozen=True)
+class Square:
+    top: int
+    left: int
+    size: int
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.top, self.top + self.size)
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.left, self.left + self.size)
+
+
+def find_square(numbers: Array, words: Mask) -> Square | None:
+    """The largest square that looks like a matrix and leaves few numbers outside it."""
+    rows, columns = (np.flatnonzero(np.isfinite(numbers).any(axis=axis)) for axis in (1, 0))
+    if not len(rows) or abs(len(rows) - len(columns)) > MARGIN + 1:
+        return None
+    # A triangle without its diagonal may lack its last row or column.
+    numbers, words = np.pad(numbers, (0, 1), constant_values=np.nan), np.pad(words, (0, 1))
+    tops = range(max(rows[0] - 1, 0), rows[0] + MARGIN)
+    lefts = range(max(columns[0] - 1, 0), columns[0] + MARGIN)
+    found = []
+    for top, left in product(tops, lefts):
+        largest = min(numbers.shape[0] - top, numbers.shape[1] - left)
+        smallest = max(2, rows[-1] + 1 - top - MARGIN, columns[-1] + 1 - left - MARGIN)
+        if largest > 20 and not _resembles(numbers[top : top + 12, left : left + 12], alone=True):
+            continue
+        for size in range(largest, smallest - 1, -1):
+            square = Square(int(top), int(left), int(size))
+            block = numbers[square.rows, square.columns]
+            if not words[square.rows, square.columns].any() and _resembles(block, _alone(numbers, square)):
+                found.append(square)
+                break
+    return max(found, key=lambda square: square.size, default=None)
+
+
+def _alone(numbers: Array, square: Square) -> bool:
+    """Whether no numbers stand outside the square, other than a numbering of its rows and columns."""
+    outside = numbers.copy()
+    outside[square.rows, square.columns] = np.nan
+    above = outside[square.top - 1, square.columns] if square.top else np.array([])
+    before = outside[square.rows, square.left - 1] if square.left else np.array([])
+    for edge in (above, before):
+        if len(edge) and (np.diff(edge) == 1).all():
+            edge[:] = np.nan
+    return not np.isfinite(outside).any()
+
+
+def _resembles(block: Array, alone: bool) -> bool:
+    """The less a square has of the marks of a matrix, the more exact and alone it must be."""
+    size, diagonal = len(block), np.diag(block)
+    pairs = np.tril_indices(size, -1)
+    lower, upper = block[pairs], block.T[pairs]
+    entries = np.where(np.isnan(lower), upper, lower)
+    if np.isfinite(entries).mean() < 0.8 or not np.isfinite(entries[-(size - 1) :]).any():
+        return False
+    fractional = bool((block % 1 > 0).any())
+    triangular = np.isnan(lower).all() or np.isnan(upper).all()
+    mirrored = np.isclose(lower, upper, rtol=1e-3, atol=0)
+    within_one = not (np.abs(np.r_[lower, upper]) > 1).any()
+    if has_no_diagonal(block):
+        return size > 2 and fractional and (np.abs(entries) < 1).all() and (triangular or mirrored.all())
+    if np.allclose(diagonal, 1, atol=1e-6) and fractional and within_one:
+        return bool(alone or size > 4 or (size > 2 and (triangular or mirrored.all())))
+    if not np.isfinite(diagonal).all() or not (alone or (fractional and size > 3)):
+        return False
+    bounded = (diagonal > 0).all() and (entries**2 <= diagonal[pairs[0]] * diagonal[pairs[1]]).mean() > 0.8
+    if triangular:
+        return bool(bounded or (alone and size > 3))
+    if size > 2 and bounded and fractional and not (lower.any() and upper.any()):
+        return True
+    typos = (
+        fractional
+        and mirrored[lower != 0].sum() >= 0.6 * np.count_nonzero(lower) > 0
+        and mirrored[-(size - 1) :].any()
+    )
+    return bool((mirrored.all() or typos) and (bounded or (alone and size > 3)))
+
+
+def has_no_diagonal(block: Array) -> bool:
+    """Blank, or reliabilities in brackets, which read as negative numbers."""
+    diagonal = np.diag(block)
+    return bool((np.isnan(diagonal) | ((diagonal < 0) & (diagonal >= -1))).all())

@@ -1,0 +1,121 @@
+"""Columns of numbers that are not variables: ids, dates, group codes and a survey tool's own records.
+
+Being sorted or whole-numbered is never enough. The name must say so too, or the column must count the rows.
+"""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ggm_core.data.column import MOST_LEVELS, Column, spell
+from ggm_core.data.grid import reason
+from ggm_core.model.arrays import Array
+from ggm_core.text import Message
+
+_PERSON = (
+    "subject|subj|participant|respondent|patient|person|student|case|record|sample|user|response|row|obs"
+)
+_ID = re.compile(
+    rf"(.* )?(id|identifier)( \d+| no| number)?|id .*|({_PERSON}|p|s) ?id|({_PERSON}|serial) ?(no|nr|num|number|code)"
+    r"|unnamed 0|row ?names?|seqn|.*(序号|编号|学号|工号|编码|代码)"
+)
+_PERHAPS_ID = re.compile(rf"{_PERSON}|observation|no|nr|num|number|index|idx|code|serial|被试|")
+_LABEL = re.compile(r"name|country|region|state|city|gene|variable|item|姓名|名称|地区|省份|城市|国家")
+_DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)( .*)?|.*日期")
+_PERIOD = re.compile(r"year|yr|month|day|period|time|jahr|année|年|年份|年度|月份|时间|")
+_GROUP = re.compile(r"sex|gender|group|condition|geschlecht|sexe|性别|组别|分组")
+_SAVED_SCORE = re.compile(r"FAC\d+_\d+")
+_SURVEY = re.compile(
+    r"start ?date|end ?date|status|ip ?address|progress|duration in seconds|finished|recorded ?date|response ?id"
+    r"|recipient .*|external reference|location (latitude|longitude)|distribution channel|user language"
+    r"|q recaptcha score|.* (first click|last click|page submit|click count)|respondent id|collector id"
+    r"|submitdate|lastpage|startlanguage|seed|startdate|datestamp|提交答卷时间|所用时间|来源|来源详情|来自ip"
+)
+_FEWEST_SURVEY_FIELDS = 4
+_FEWEST_COUNTED = 8
+
+
+def names_rows(name: str) -> bool:
+    """Whether a column of this name would hold the rows' labels."""
+    return any(pattern.fullmatch(_words(name)) for pattern in (_ID, _PERHAPS_ID, _LABEL, _DATE))
+
+
+def survey_fields(names: Sequence[str]) -> set[str]:
+    """The columns that a survey tool adds. A lone "Status" or "Progress" may be a variable."""
+    fields = {name for name in names if _SURVEY.fullmatch(_words(name))}
+    return fields if len(fields) >= _FEWEST_SURVEY_FIELDS else set()
+
+
+def saved_scores(columns: Sequence[Column]) -> set[str]:
+    """The factor scores that SPSS appends to a file, and later columns computed from them alone."""
+    numeric = {
+        column.name: column.numbers for column in columns if column.used and column.numbers is not None
+    }
+    scores = [name for name in numeric if _SAVED_SCORE.fullmatch(name)]
+    if not scores or len(numeric) - len(scores) < 2:
+        return set()
+    basis = np.column_stack([numeric[name] for name in scores])
+    later = list(numeric)[list(numeric).index(scores[0]) :]
+    return {name for name in later if name in scores or _combines(basis, numeric[name])}
+
+
+def why_not_a_variable(name: str, numbers: Array, first: bool, headed: bool) -> Message | None:
+    """``name`` is as typed; ``first`` tells whether this is the table's first column."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    if low == high:
+        return reason("constant", value=spell(low))
+    words = _words(name)
+    if _DATE.fullmatch(words) and low > 10_000:
+        return reason("date")
+    if low % 1 or high % 1:
+        return None
+    if not (first or any(pattern.fullmatch(words) for pattern in (_ID, _PERHAPS_ID, _PERIOD, _GROUP))):
+        return None
+    present = numbers[~np.isnan(numbers)]
+    return None if (present % 1).any() else _role_of_whole_numbers(words, present, first, headed)
+
+
+def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool) -> Message | None:
+    count, levels, steps = len(numbers), len(np.unique(numbers)), np.diff(numbers)
+    unlabelled = first and headed and not words
+    if (words or first) and _PERIOD.fullmatch(words) and (steps > 0).all() and _is_calendar(numbers):
+        return reason("date")
+    if _ID.fullmatch(words) and (levels > MOST_LEVELS or levels == count or (steps >= 0).all()):
+        return reason("identifier")
+    if numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled):
+        return reason("row_number")
+    if levels == count and unlabelled:
+        return reason("row_names")
+    numbered = (steps > 0).all() or np.ptp(numbers) < 2 * count
+    if words and _PERHAPS_ID.fullmatch(words) and levels == count and numbered:
+        return reason("identifier")
+    return reason("group") if _GROUP.fullmatch(words) and levels <= MOST_LEVELS else None
+
+
+def _is_calendar(numbers: Array) -> bool:
+    """Years, or years followed by a month and perhaps a day."""
+    for scale in (1, 100, 10_000):
+        years, months = numbers // scale, numbers * 100 // scale % 100
+        if ((years >= 1800) & (years <= 2100) & (months <= 12) & (months >= (scale > 1))).all():
+            return True
+    return False
+
+
+def _combines(basis: Array, numbers: Array) -> bool:
+    table = np.column_stack([basis, numbers])
+    table = table[np.isfinite(table).all(axis=1)]
+    if len(table) <= table.shape[1] + 1:
+        return False
+    table = table - table.mean(axis=0)
+    residual = table[:, -1] - table[:, :-1] @ np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
+    return bool(residual @ residual < 1e-6 * (table[:, -1] @ table[:, -1]))
+
+
+def _words(name: str) -> str:
+    """A name as lower-case words.
+
+    >>> _words("participantID"), _words("Subject_No."), _words("lipid")
+    ('participant id', 'subject no', 'lipid')
+    """
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
