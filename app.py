@@ -1,28 +1,32 @@
 """The dashboard's front door: configuration, language, navigation and the error boundary."""
 
-from pathlib import Path
-
 import streamlit as st
 
-from ggm_core.ui import routes, shell
+from ggm_core.ui import assets, routes, shell
+from ggm_core.ui.server import lifespan
 from ggm_core.ui.words import t
 
-st.set_page_config(
-    page_icon=str(Path(shell.__file__).with_name("icon.svg")), layout="wide", initial_sidebar_state=235
-)
 
-sections = {
-    t(f"section.{section}"): [
-        st.Page(
-            routes.script(address), title=routes.title(address), url_path=address, default=address == "home"
-        )
-        for address in addresses
-    ]
-    for section, addresses in routes.SECTIONS.items()
-}
-page = st.navigation(sections, expanded=True)
+def main() -> None:
+    st.set_page_config(page_icon=shell.ICON, layout="wide", initial_sidebar_state=235)
+    sections = {
+        t(f"section.{section}"): [
+            st.Page(
+                routes.script(address),
+                title=routes.title(address),
+                url_path=address,
+                default=address == "home",
+            )
+            for address in addresses
+        ]
+        for section, addresses in routes.SECTIONS.items()
+    }
+    page = st.navigation(sections, expanded=True)
+    shell.begin()
+    with shell.boundary():
+        page.run()
+    shell.finish(page.url_path)
 
-shell.begin()
-with shell.boundary():
-    page.run()
-shell.finish(page.url_path)
+
+# Given a function, Streamlit does not search pages/ itself, which would break the first deep link.
+app = st.App(main, routes=[assets.route()], lifespan=lifespan)

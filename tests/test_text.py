@@ -16,7 +16,7 @@ def test_the_catalogues_have_the_same_keys():
 
 def test_a_text_takes_the_same_values_in_both_languages():
     def names(text):
-        return {match[1] for match in PLACEHOLDER.finditer(text)}
+        return {match[1] for match in PLACEHOLDER.finditer(text) if match[2] is None}
 
     assert [key for key, text in catalogue("en").items() if names(text) != names(catalogue("zh")[key])] == []
 

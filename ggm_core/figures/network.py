@@ -16,7 +16,7 @@ from ggm_core.model.arrays import Array
 from ggm_core.model.graph import Edge
 from ggm_core.text import translate
 
-MOST_EDGES = 1500
+MOST_EDGES = 1000
 REACH = 300
 """Network coordinates are layout coordinates times this."""
 

@@ -1,26 +1,48 @@
-"""Serves the board's scripts and the drawing libraries once, from this machine, at versioned addresses."""
+"""Serves the board's scripts and the drawing libraries from this machine."""
 
+import gzip
 import hashlib
 from functools import cache
-from importlib.metadata import version
+from pathlib import Path
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from ggm_core.figures.board import WEB, libraries
 
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
-@st.cache_resource(show_spinner=False)
-def addresses() -> dict[str, str]:
-    """Declaring a first-generation component is the way to have Streamlit serve a folder."""
-    prefix = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), "component"])
-    found = {"web": f"{prefix}/{declare_component(f'web-{_web_version()}', path=WEB).name}"}
-    for package, file in libraries().items():
-        folder = declare_component(f"{package}-{version(package)}", path=file.parent)
-        found[package] = f"{prefix}/{folder.name}/{file.name}"
-    return found
+
+def route() -> Route:
+    return Route(f"{_prefix()}/{{version}}/{{name}}", _serve)
 
 
 @cache
-def _web_version() -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(WEB.glob("*.*s")))).hexdigest()[:10]
+def address() -> str:
+    """Changes with any of the files, so a browser may keep them for good."""
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in _files().values()))
+    return f"{_prefix()}/{digest.hexdigest()[:12]}"
+
+
+def _prefix() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + "/board"
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return {file.name: file for file in (*sorted(WEB.glob("*.*s")), *libraries().values())}
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(_files()[name].read_bytes(), 3)
+
+
+def _serve(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _files():
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
+    return Response(_compressed(name), media_type=_TYPES[Path(name).suffix], headers=headers)

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.ui.assets import addresses
+from ggm_core.ui import assets
 from ggm_core.ui.session import kept
 
 Event = dict[str, Any]
@@ -26,7 +26,7 @@ def send(
                 on_event(event)
 
     data = json.dumps(
-        {"kind": kind, "assets": addresses(), **message}, allow_nan=False, separators=(",", ":")
+        {"kind": kind, "assets": assets.address(), **message}, allow_nan=False, separators=(",", ":")
     )
     _component()(key=key, data=data, on_events_change=receive)
 

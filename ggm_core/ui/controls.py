@@ -27,8 +27,8 @@ def bound(
         if then:
             then()
 
-    if key not in st.session_state or st.session_state[key] != store[field]:
-        st.session_state[key] = store[field]
+    # Set on every run: a widget in a closed menu is first drawn later, and takes its value from that run.
+    st.session_state[key] = store[field]
     widget(label, *args, key=key, on_change=changed, **options)
     return store[field]
 

@@ -2,7 +2,6 @@
 
 import html
 import logging
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit import net_util
 
 from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES
 from ggm_core.ui import bridge, controls
+from ggm_core.ui.server import compile_solvers
 from ggm_core.ui.words import language, preferences, say, t
+
+ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
 
 
 def begin() -> None:
-    _stay_offline()
     st.html(f"<style>{_style()}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
     with st.sidebar:
         controls.choice(
@@ -35,7 +35,7 @@ def begin() -> None:
 def finish(page: str) -> None:
     with st.container(key="unseen"):
         bridge.send("page", "page", {"page": page, "language": language(), "query": {"lang": language()}})
-    _compile_solvers()
+    compile_solvers()
 
 
 def heading(title: str) -> Any:
@@ -68,22 +68,3 @@ def progress_bar(label: str) -> Iterator[Any]:
 @cache
 def _style() -> str:
     return Path(__file__).with_name("app.css").read_text("utf-8")
-
-
-def _stay_offline() -> None:
-    """Streamlit asks a web service for this machine's address when a foreign page calls it."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
-
-
-@cache
-def _compile_solvers() -> None:
-    """Once, after the first page has been sent."""
-
-    def work() -> None:
-        from ggm_core.estimation.warmup import warm_up
-
-        warm_up()
-
-    timer = threading.Timer(1.5, work)
-    timer.daemon = True
-    timer.start()

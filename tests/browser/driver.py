@@ -175,4 +175,6 @@ class Visitor:
         return self.settle()
 
     def errors(self):
-        return self.page.locator(".ggm-say-error, [data-testid=stException], .katex-error").all_inner_texts()
+        return self.page.locator(
+            ".ggm-say-error, [data-testid=stDialog], [data-testid=stException], .katex-error"
+        ).all_inner_texts()

@@ -15,7 +15,9 @@ def test_upload_see_the_butterfly_drag_and_find_the_node_again(visit):
     assert left == pytest.approx([x + 60, y - 45], abs=12)
     assert user.view("Original units").node("vectors") == pytest.approx(left, abs=1)
     assert user.go("Home").go("Estimate a graph").node("vectors") == pytest.approx(left, abs=1)
-    user.press("中文")
+    user.view("By cluster").view("Standardised")
+    assert user.panel("sigma").locator(".ggm-title").inner_text().endswith("(standardised)")
+    user.view("Original units").view("As given").press("中文")
     expect(user.main).to_contain_text("marks.csv：5 个变量")
     assert user.node("vectors") == pytest.approx(left, abs=4)
     assert user.numbers("sigma")[0][0] == "302"

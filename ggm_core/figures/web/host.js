@@ -12,9 +12,9 @@ function load(tag, attributes) {
 
 function loadLibraries(assets) {
   libraries ??= Promise.all([
-    load("link", { rel: "stylesheet", href: `${assets.web}/board.css` }),
-    load("script", { src: assets.plotly }),
-    load("script", { src: assets.pyvis }),
+    load("link", { rel: "stylesheet", href: `${assets}/board.css` }),
+    load("script", { src: `${assets}/plotly.min.js` }),
+    load("script", { src: `${assets}/vis-network.min.js` }),
   ]);
   return libraries;
 }
