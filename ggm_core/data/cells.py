@@ -24,6 +24,9 @@ BLANK, MISSING, TEXT, STORED, PLAIN, STYLED = range(6)
 
 _EDGE = 40
 _LONGEST_NUMBER = 40
+_LARGEST = 1e150
+"""Beyond this a variance overflows, so the number is as unusable as infinity."""
+_PERHAPS_NUMBER = r"^[^a-zA-Z:/]*[0-9０-９][^a-zA-Z:/]*([eE][^a-zA-Z]+)?$"
 _NO_TEXT = pa.scalar(None, pa.string())
 
 
@@ -38,7 +41,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.kinds)
 
-    def at(self, row: int) -> str:
+    def at(self, row: int | np.integer[Any]) -> str:
         """The cell as it was typed."""
         if self.kinds[row] == BLANK:
             return ""
@@ -70,8 +73,9 @@ class Cells:
 
 def from_numbers(numbers: Array) -> Cells:
     kinds = np.where(np.isnan(numbers), np.int8(BLANK), np.int8(STORED))
-    text = pc.cast(pa.array(numbers, from_pandas=True), pa.string()) if np.isinf(numbers).any() else None
-    return Cells(kinds, numbers, text).marked(np.isinf(numbers), TEXT)
+    endless = np.abs(numbers) >= _LARGEST
+    text = pc.cast(pa.array(numbers, from_pandas=True), pa.string()) if endless.any() else None
+    return Cells(kinds, numbers, text).marked(endless, TEXT)
 
 
 def from_objects(values: Sequence[object]) -> Cells:
@@ -108,13 +112,15 @@ def _joined(*parts: Cells) -> Cells:
 
 def _sorted(text: Any) -> Cells:
     numbers = _cast(text)
-    if numbers is not None and np.isfinite(numbers).sum() + text.null_count == len(text):
-        return Cells((~np.isnan(numbers)).view(np.int8) * np.int8(PLAIN), numbers, text)
+    if numbers is not None and np.count_nonzero(found := np.abs(numbers) < _LARGEST) + text.null_count == len(
+        text
+    ):
+        return Cells(found.view(np.int8) * np.int8(PLAIN), numbers, text)
     text = pc.utf8_trim_whitespace(text)
     text = pc.if_else(pc.equal(text, ""), _NO_TEXT, text)
     missing = _among(text, MISSING_MARKS)
     numbers, styled = _numbers(pc.if_else(missing, _NO_TEXT, text))
-    found = np.isfinite(numbers)
+    found = np.abs(numbers) < _LARGEST
     kinds = np.select([_mask(text.is_null()), missing, ~found, styled], [BLANK, MISSING, TEXT, STYLED], PLAIN)
     return Cells(kinds.astype(np.int8), np.where(found, numbers, np.nan), text)
 
@@ -129,7 +135,7 @@ def _numbers(text: Any) -> tuple[Array, Mask]:
     numbers = np.array(pc.cast(pc.if_else(bare, pointed, _NO_TEXT), pa.float64()))
     short = _mask(pc.less(pc.binary_length(text), _LONGEST_NUMBER))
     unusual = np.flatnonzero(~bare & short)
-    unusual = unusual[_matching(text.take(unusual), r"^[^\pL:/]*\p{Nd}[^\pL:/]*([eE][^\pL]+)?$")]
+    unusual = unusual[_matching(text.take(unusual), _PERHAPS_NUMBER)]
     encoded = text.take(unusual).dictionary_encode()
     readings = np.array([written_number(cell) for cell in encoded.dictionary.to_pylist()])
     numbers[unusual] = readings[encoded.indices.to_numpy()]

@@ -9,6 +9,7 @@ from ggm_core.model.arrays import Array
 _REPEATED = [int(digit * length) for digit in "6789" for length in range(2, 10)]
 _NEARLY_NINES = [10**length - less for length in range(2, 10) for less in (2, 3)]
 _POSITIVE = [*_REPEATED, *_NEARLY_NINES, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
+_ENOUGH_VALUES = 20
 CODES = frozenset(map(float, [*_POSITIVE, *(-code for code in _POSITIVE), -7, -8, -9]))
 
 
@@ -17,7 +18,7 @@ def missing_codes(numbers: Array, real: Collection[float] = (), known: Collectio
 
     Codes in ``real`` never count. Those in ``known``, from other columns, need not lie quite so far.
 
-    >>> missing_codes(np.array([1, 2, 5, 3, 99, -999])), missing_codes(np.array([60, 70, 65, 99]))
+    >>> missing_codes(np.array([1.0, 2, 5, 3, 99, -999])), missing_codes(np.array([60, 70, 65, 99]))
     ([-999.0, 99.0], [])
     """
     if not {np.fmin.reduce(numbers), np.fmax.reduce(numbers)} & CODES:
@@ -29,7 +30,7 @@ def missing_codes(numbers: Array, real: Collection[float] = (), known: Collectio
     low, high = float(ordinary[0]), float(ordinary[-1])
     found = []
     for code in sorted(distinct[(distinct < low) | (distinct > high)].tolist(), key=abs):
-        if code not in real and _is_far(code, low, high, code in known):
+        if code not in real and _is_far(code, low, high, code in known, len(numbers)):
             found.append(code)
         elif code not in real:
             low, high = min(low, code), max(high, code)
@@ -41,21 +42,20 @@ def suspect_code(numbers: Array) -> float | None:
     if np.fmax.reduce(numbers) != 9 and np.fmin.reduce(numbers) != -1:
         return None
     levels = np.unique(numbers[~np.isnan(numbers)])
-    if len(numbers) < 20 or len(levels) < 3 or (levels % 1).any():
+    if len(numbers) < _ENOUGH_VALUES or len(levels) < 3 or (levels % 1).any():
         return None
     if levels[-1] == 9 and levels[-2] <= 7 and levels[0] >= 0 and (np.diff(levels[:-1]) == 1).all():
         return 9.0
     return -1.0 if levels[0] == -1 and (levels[1] > 0 or levels[-1] > 3) and len(levels) > 3 else None
 
 
-def _is_far(code: float, low: float, high: float, known: bool) -> bool:
+def _is_far(code: float, low: float, high: float, known: bool, count: int) -> bool:
     gap, spread = max(low - code, code - high), high - low
     if code < 0 <= low and (code < -9 or known):
         return True
     if known:
         return gap > spread / 2
-    return (
-        gap > spread and abs(code) > 2 * max(abs(low), abs(high))
-        if abs(code) > 9
-        else low >= 0 and gap > spread
-    )
+    if abs(code) <= 9:
+        return low >= 0 and gap > spread
+    # A few values say little about their column's range, so a code must then lie further out.
+    return gap > spread and abs(code) > (2 if count >= _ENOUGH_VALUES else 4) * max(abs(low), abs(high))

@@ -60,7 +60,7 @@ class Column:
         if self.order:
             return self.order
         cells = self.numbers if self.text is None else self.text
-        distinct = pd.unique(cells[~pd.isna(cells)])
+        distinct = pd.Series(cells).dropna().unique()
         return () if len(distinct) > MOST_LEVELS else tuple(spell(cell) for cell in sorted(distinct))
 
     def labels(self) -> tuple[str | None, ...]:

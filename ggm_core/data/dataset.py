@@ -99,6 +99,26 @@ class Dataset:
         digest.update(np.ascontiguousarray(numbers).data)
         return digest.hexdigest()[:32]
 
+    @property
+    def awaits_order(self) -> bool:
+        """Whether there are too few variables only because answers in words have not been put in order."""
+        waiting = [scale.columns for scale in self.scales if scale.suggested or len(scale.columns) > 1]
+        return len(self.names) < 2 <= len(self.names) + sum(map(len, waiting))
+
+    def check_enough(self) -> None:
+        """Refuse unless two variables are in use. Reading leaves this for later if ``awaits_order``."""
+        if len(self.names) >= 2:
+            return
+        if self.awaits_order:
+            widest = max(self.scales, key=lambda scale: len(scale.columns))
+            raise GGMError("answers_need_order", columns=widest.columns, answers=widest.answers)
+        if len(self.columns) == 1:
+            raise GGMError("one_column", name=self.columns[0].name[:60])
+        aside = [
+            Message("reading.aside", {"name": name, "reason": why}) for name, why in self.set_aside.items()
+        ]
+        raise GGMError("too_few_usable_columns", count=len(self.names), aside=aside)
+
     def column(self, name: str) -> Column:
         return self.columns[positions([column.name for column in self.columns], name)[0]]
 

@@ -27,7 +27,8 @@ def settle_decimal(
         return list(columns), ".", []
     proofs = [_proofs(cells) for cells in columns]
     votes = {mark: sum(proof[mark] for proof in proofs) for mark in _OTHER}
-    mark, notices = given or max(votes, key=votes.__getitem__), []
+    mark = given or max(votes, key=votes.__getitem__)
+    notices: list[Message] = []
     if given is None and not any(votes.values()):
         mark, notices = _guess(columns, separator)
     return [_settled(cells, proof, mark) for cells, proof in zip(columns, proofs, strict=True)], mark, notices

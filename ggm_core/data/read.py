@@ -66,10 +66,7 @@ def read_table(
 def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dataset:
     chosen = ReadOptions(**options)
     chosen = replace(chosen, word_orders=chosen.word_orders or category_orders(frame))
-    labelled = (
-        len(frame) > 1 and list(frame.index) == list(frame.columns) if len(frame) == frame.shape[1] else False
-    )
-    if labelled and not isinstance(frame.index, pd.RangeIndex):
+    if frame.index.equals(frame.columns) and not isinstance(frame.index, pd.RangeIndex):
         chosen = replace(chosen, kind=chosen.kind or "matrix")
     return _finished(_from_table(frame_table(frame), "data", chosen), n, chosen)
 

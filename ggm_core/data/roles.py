@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggm_core.data.column import MOST_LEVELS, Column, spell
+from ggm_core.data.column import MOST_LEVELS, MOST_ORDINAL_LEVELS, Column, spell
 from ggm_core.data.grid import reason
 from ggm_core.model.arrays import Array
 from ggm_core.text import Message
@@ -17,7 +17,8 @@ _PERSON = (
     "subject|subj|participant|respondent|patient|person|student|case|record|sample|user|response|row|obs"
 )
 _ID = re.compile(
-    rf"(.* )?(id|identifier)( \d+| no| number)?|id .*|({_PERSON}|p|s) ?id|({_PERSON}|serial) ?(no|nr|num|number|code)"
+    rf"(.* )?(id|identifier)( \d+| no| number)?|id .*|({_PERSON}|p|s) ?id"
+    rf"|({_PERSON}|serial) ?(no|nr|num|number|code)"
     r"|unnamed 0|row ?names?|seqn|.*(序号|编号|学号|工号|编码|代码)"
 )
 _PERHAPS_ID = re.compile(rf"{_PERSON}|observation|no|nr|num|number|index|idx|code|serial|被试|")
@@ -25,11 +26,16 @@ _LABEL = re.compile(r"name|country|region|state|city|gene|variable|item|姓名|�
 _DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)( .*)?|.*日期")
 _PERIOD = re.compile(r"year|yr|month|day|period|time|jahr|année|年|年份|年度|月份|时间|")
 _GROUP = re.compile(r"sex|gender|group|condition|geschlecht|sexe|性别|组别|分组")
+_QUANTITY = re.compile(
+    r"(.* )?(age|dose|rank|score|level|time|hours?|days?|weeks?|months?|years?|depth|temp\w*|conc\w*)( .*)?"
+    r"|[a-z]{1,3} ?\d+|年龄|剂量|排名|时间"
+)
 _SAVED_SCORE = re.compile(r"FAC\d+_\d+")
 _SURVEY = re.compile(
-    r"start ?date|end ?date|status|ip ?address|progress|duration in seconds|finished|recorded ?date|response ?id"
-    r"|recipient .*|external reference|location (latitude|longitude)|distribution channel|user language"
-    r"|q recaptcha score|.* (first click|last click|page submit|click count)|respondent id|collector id"
+    r"start ?date|end ?date|status|ip ?address|progress|duration in seconds|finished|recorded ?date"
+    r"|response ?id|recipient .*|external reference|location (latitude|longitude)|distribution channel"
+    r"|user language|q recaptcha score|.* (first click|last click|page submit|click count)"
+    r"|respondent id|collector id"
     r"|submitdate|lastpage|startlanguage|seed|startdate|datestamp|提交答卷时间|所用时间|来源|来源详情|来自ip"
 )
 _FEWEST_SURVEY_FIELDS = 4
@@ -81,9 +87,10 @@ def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool
     unlabelled = first and headed and not words
     if (words or first) and _PERIOD.fullmatch(words) and (steps > 0).all() and _is_calendar(numbers):
         return reason("date")
-    if _ID.fullmatch(words) and (levels > MOST_LEVELS or levels == count or (steps >= 0).all()):
+    if _ID.fullmatch(words) and (levels > MOST_ORDINAL_LEVELS or levels == count or (steps >= 0).all()):
         return reason("identifier")
-    if numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled):
+    counts_rows = numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled)
+    if counts_rows and not _QUANTITY.fullmatch(words):
         return reason("row_number")
     if levels == count and unlabelled:
         return reason("row_names")

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from ggm_core.data.cells import STORED, STYLED, TEXT, Cells, Mask, from_texts
 from ggm_core.data.column import MOST_LEVELS
+from ggm_core.model.arrays import Array
 
 _WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\W\d_][^\d\s]{0,7}|°[CF]?)")
 _NUMBER_FIRST = re.compile(r"\(?([-+]?\d\d?)\s*[-–=:.)(（、：]\s*[^\W\d].*", re.DOTALL)
@@ -60,7 +61,7 @@ def in_percent(cells: Cells) -> tuple[Cells, str] | None:
     return cells, "percent"
 
 
-def _with_numbers(cells: Cells, where: Mask, numbers: np.ndarray) -> Cells:
+def _with_numbers(cells: Cells, where: Mask, numbers: Array) -> Cells:
     filled = cells.numbers.copy()
     filled[where] = numbers
     return Cells(np.where(where, np.int8(STORED), cells.kinds), filled, cells.text)

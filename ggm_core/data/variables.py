@@ -10,13 +10,14 @@ from ggm_core.data import codes, roles
 from ggm_core.data.cells import MISSING, STORED, Cells
 from ggm_core.data.column import Column, spell
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.grid import Table, reason, shortened
+from ggm_core.data.grid import Table, note, reason
 from ggm_core.data.interpret import Remarks, interpret, scored, shown_text
 from ggm_core.data.naming import distinct_names
 from ggm_core.data.options import ReadOptions
 from ggm_core.data.scales import word_scales
 from ggm_core.data.spelling import written_number
 from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array
 from ggm_core.text import Message
 
 
@@ -35,8 +36,10 @@ def build_dataset(table: Table, name: str, options: ReadOptions) -> Dataset:
     columns = _with_roles(columns, table, outside)
     notices = (*table.notices, *renamed, *remarks.notices())
     data = Dataset(name, tuple(columns), notices, replace(table.layout, missing_codes=found))
-    if options.columns is None:
-        _check_enough(data)
+    if len(data.names) < 2 and options.columns is None:
+        if not data.awaits_order:
+            data.check_enough()
+        return replace(data, notices=(*notices, note("awaits_order")))
     return data
 
 
@@ -93,43 +96,25 @@ def _numbers_in(texts: Sequence[str]) -> set[float]:
 
 def _with_roles(columns: list[Column], table: Table, outside: dict[str, Message]) -> list[Column]:
     outside = dict.fromkeys(roles.saved_scores(columns), reason("saved_score")) | outside
-    settled = []
+    headed, settled = any(table.names), []
     for j, (column, typed, cells) in enumerate(zip(columns, table.names, table.columns, strict=True)):
         why = outside.get(column.name, column.reason)
+        if column.numbers is not None and np.isnan(column.numbers).all():
+            column, why = Column(column.name, "empty", text=shown_text(_hidden(cells))), reason("empty")
         if column.numbers is not None:
             column.numbers.flags.writeable = False
-            if np.isnan(column.numbers).all():
-                column, why = Column(column.name, "empty", text=shown_text(_hidden(cells))), reason("empty")
-            else:
-                why = why or roles.why_not_a_variable(typed, column.numbers, j == 0, any(table.names))
-        if column.name in outside and column.content == "words":
-            column = replace(column, content="text")
+            why = why or roles.why_not_a_variable(typed, column.numbers, j == 0, headed)
         if column.text is None and cells.text is not None and (why or table.layout.format == "spss"):
             column = replace(column, text=shown_text(_hidden(cells, column.numbers)))
-        settled.append(
-            replace(column, reason=why, content="date" if why == reason("date") else column.content)
-        )
+        if why == reason("date"):
+            column = replace(column, content="date")
+        elif column.name in outside and column.content == "words":
+            column = replace(column, content="text")  # No order is asked for these.
+        settled.append(replace(column, reason=why) if why else column)
     return settled
 
 
-def _hidden(cells: Cells, numbers: np.ndarray | None = None) -> Cells:
+def _hidden(cells: Cells, numbers: Array | None = None) -> Cells:
     """The cells without those whose numbers turned out to be missing codes."""
     gone = (cells.kinds >= STORED) & (True if numbers is None else np.isnan(numbers))
     return cells.marked(gone, MISSING)
-
-
-def _check_enough(data: Dataset) -> None:
-    if len(data.names) >= 2:
-        return
-    waiting = [name for scale in data.scales for name in scale.columns]
-    if len(waiting) >= 2:
-        raise GGMError(
-            "answers_need_order", columns=waiting, answers=data.scales[0].answers, scales=data.scales
-        )
-    if len(data.columns) == 1:
-        raise GGMError("one_column", name=shortened(data.columns[0].name))
-    aside = [
-        Message("reading.aside", {"name": shortened(name), "reason": why})
-        for name, why in data.set_aside.items()
-    ]
-    raise GGMError("too_few_usable_columns", count=len(data.names), aside=aside)

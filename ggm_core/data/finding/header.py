@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from ggm_core.data.cells import BLANK, STORED, TEXT, Indices
+from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices, Mask
 from ggm_core.data.finding.survey import Survey
 from ggm_core.data.roles import names_rows
+from ggm_core.model.arrays import Array
 
 _FARTHEST = 30
 _UNIT = re.compile(r"[(\[（].*[)\]）]|:?-+:?|=+|\{.*\}")
@@ -43,11 +44,11 @@ def _first_of_best(scores: dict[int, float]) -> int:
     return row
 
 
-def _score(sheet: Survey, row: int, used: Indices) -> float:
+def _score(sheet: Survey, row: int, used: Mask) -> float:
     """The number of columns that the row names apart, less what overhangs the table."""
     texts = [cells.at(row) for cells in sheet.columns]
     names = [text for text, in_use in zip(texts, used, strict=True) if text and in_use]
-    if sheet.is_data[row] and not sheet.words[row]:
+    if sheet.is_data[row] and not (sheet.words[row] and len(names) >= len(sheet.core)):
         return 0
     names = [name for name in names if not _UNIT.fullmatch(name)] or names[:2]
     last = int(np.flatnonzero(used)[-1])
@@ -59,29 +60,37 @@ def _score(sheet: Survey, row: int, used: Indices) -> float:
 def _names_in_numbers(sheet: Survey, row: int, below: Indices) -> bool:
     """Whether a row that is mostly numbers is a header all the same, such as years or item numbers."""
     if sheet.words[row]:
+        return bool(sheet.values[row] + sheet.words[row] + sheet.missing[row] >= len(sheet.core))
+    numeric = [sheet.columns[j] for j in sheet.core if sheet.columns[j].kinds[row] >= STORED]
+    padded = [cells for cells in numeric if re.match(r"0\d", cells.at(row))]
+    if padded and not all(cells.take(below[:1000]).matching(r"^0\d|^\d\d").all() for cells in padded):
         return True
-    corner, core = sheet.columns[0], [sheet.columns[j] for j in sheet.core]
-    if corner.kinds[row] == TEXT and 0 not in sheet.core and names_rows(corner.at(row)):
-        return True
-    if corner.kinds[row] == BLANK and len(corner.distinct(corner.kinds != BLANK)) >= len(below) > 2:
-        return bool((corner.kinds[below] == TEXT).all() or (np.diff(corner.numbers[below]) == 1).all())
-    numeric = [cells for cells in core if cells.kinds[row] >= STORED]
-    if len(numeric) < 2:
+    return _has_corner(sheet, row, below) or (len(numeric) > 1 and _is_series(numeric, row, below[:1000]))
+
+
+def _has_corner(sheet: Survey, row: int, below: Indices) -> bool:
+    """Whether the row starts with a blank, or a word such as "Country", above the rows' labels."""
+    corner = sheet.columns[0]
+    if corner.kinds[row] == TEXT:
+        return 0 not in sheet.core and names_rows(corner.at(row))
+    if corner.kinds[row] != BLANK or len(below) < 3:
         return False
-    first = np.array([cells.numbers[row] for cells in numeric])
-    rest = np.array([cells.numbers[below[:1000]] for cells in numeric]).T
-    steps = np.diff(first)
-    counts_up = (steps == 1).all() and not (np.diff(rest[:3]) == 1).all(axis=1).any()
-    if (
-        counts_up
-        and (first[0] in (0, 1) or 1900 <= first[0] <= 2100)
-        and (len(first) > 3 or _apart(first, rest))
-    ):
-        return True
-    return bool((steps > 0).all() and _apart(first, rest))
+    labels = (corner.kinds[below] == TEXT).all() and 0 not in sheet.core
+    return bool(labels or (np.diff(corner.numbers[below]) == 1).all())
 
 
-def _apart(first: np.ndarray, rest: np.ndarray) -> bool:
+def _is_series(columns: list[Cells], row: int, below: Indices) -> bool:
+    """Whether the row runs upward in a way that the rows below it do not."""
+    first = np.array([cells.numbers[row] for cells in columns])
+    rest = np.array([cells.numbers[below] for cells in columns]).T
+    if (np.diff(first) == 1).all() and not (np.diff(rest[:3]) == 1).all(axis=1).any():
+        years, items = 1900 <= first[0] <= 2100, first[0] in (0, 1)
+        if (years and len(first) > 2) or (items and len(first) > 5):
+            return True
+    return bool((np.diff(first) > 0).all() and _apart(first, rest))
+
+
+def _apart(first: Array, rest: Array) -> bool:
     """Whether the row is unlike the rest: whole where they have decimals, or far outside all of them."""
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     outside = len(rest) >= 5 and ((first < low - (high - low) / 2) | (first > high + (high - low) / 2)).all()

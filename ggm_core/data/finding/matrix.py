@@ -53,7 +53,7 @@ def find_matrix(columns: Sequence[Cells], rows: Indices, names: Sequence[str] | 
 
 
 def refuse_lookalike(table: Table) -> None:
-    """A table whose rows bear the names of its columns is no list of observations, whatever is wrong with it."""
+    """Rows that bear the names of the columns are not observations, whatever else is wrong with them."""
     numeric = [
         name for name, cells in zip(table.names, table.columns, strict=True) if (cells.kinds >= STORED).any()
     ]

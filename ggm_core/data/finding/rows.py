@@ -59,8 +59,8 @@ def find_rows(sheet: Survey, section: range, options: ReadOptions) -> Place:
     if not options.last_row and sheet.is_data[rows].any():
         rows = without_tail(sheet, rows)
     named = [row - 1 for row in (options.first_row, options.last_row) if row]
-    intruders = np.setdiff1d(np.r_[labelled_totals(sheet, rows), _headings(sheet, rows, header)], named)
-    return Place(header, rows[~np.isin(rows, intruders)])
+    intruders = [*labelled_totals(sheet, rows), *_headings(sheet, rows, header)]
+    return Place(header, rows[~np.isin(rows, [row for row in intruders if row not in named])])
 
 
 def _sections(sheet: Survey) -> list[range]:

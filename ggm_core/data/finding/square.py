@@ -64,34 +64,33 @@ def _alone(numbers: Array, square: Square) -> bool:
 
 
 def _resembles(block: Array, alone: bool) -> bool:
-    """The less a square has of the marks of a matrix, the more exact and alone it must be."""
+    """The fewer marks of a matrix a square has, the more exact it must be, and the more alone."""
     size, diagonal = len(block), np.diag(block)
     pairs = np.tril_indices(size, -1)
     lower, upper = block[pairs], block.T[pairs]
     entries = np.where(np.isnan(lower), upper, lower)
-    if np.isfinite(entries).mean() < 0.8 or not np.isfinite(entries[-(size - 1) :]).any():
+    if np.isfinite(entries).mean() < 0.8 or not np.isfinite(entries[1 - size :]).any():
         return False
-    fractional = bool((block % 1 > 0).any())
+    # Ratings in halves or quarters fall into a symmetric pattern by chance. Correlations are finer.
+    fine = bool((block * 4 % 1 > 0).any())
+    if not (alone or (fine and size > 2)):
+        return False
     triangular = np.isnan(lower).all() or np.isnan(upper).all()
-    mirrored = np.isclose(lower, upper, rtol=1e-3, atol=0)
-    within_one = not (np.abs(np.r_[lower, upper]) > 1).any()
+    unlike = np.count_nonzero(~np.isclose(lower, upper, rtol=1e-3, atol=0))
     if has_no_diagonal(block):
-        return size > 2 and fractional and (np.abs(entries) < 1).all() and (triangular or mirrored.all())
-    if np.allclose(diagonal, 1, atol=1e-6) and fractional and within_one:
-        return bool(alone or size > 4 or (size > 2 and (triangular or mirrored.all())))
-    if not np.isfinite(diagonal).all() or not (alone or (fractional and size > 3)):
+        return bool(size > 2 and fine and (np.abs(entries) < 1).all() and (triangular or not unlike))
+    if (
+        np.allclose(diagonal, 1, atol=1e-6)
+        and (block % 1 > 0).any()
+        and not (np.abs(np.r_[lower, upper]) > 1).any()
+    ):
+        return bool(alone or size > 4 or triangular or not unlike)
+    if not np.isfinite(diagonal).all() or not (alone or size > 3):
         return False
     bounded = (diagonal > 0).all() and (entries**2 <= diagonal[pairs[0]] * diagonal[pairs[1]]).mean() > 0.8
-    if triangular:
-        return bool(bounded or (alone and size > 3))
-    if size > 2 and bounded and fractional and not (lower.any() and upper.any()):
-        return True
-    typos = (
-        fractional
-        and mirrored[lower != 0].sum() >= 0.6 * np.count_nonzero(lower) > 0
-        and mirrored[-(size - 1) :].any()
-    )
-    return bool((mirrored.all() or typos) and (bounded or (alone and size > 3)))
+    zero_filled = fine and bounded and size > 2 and not (lower.any() and upper.any())
+    mistyped = fine and size > 2 and unlike <= max(1, np.count_nonzero(entries) / 10)
+    return bool((triangular or zero_filled or mistyped or not unlike) and (bounded or (alone and size > 3)))
 
 
 def has_no_diagonal(block: Array) -> bool:

@@ -9,7 +9,10 @@ from ggm_core.data.finding.survey import Survey
 
 _LONGEST_TAIL = 12
 _TOTAL = r"(grand |sub-?)?totals?|totale|totaux|gesamt|summe|insgesamt|[合总小共總] *[计計]|总和"
-_MEAN = r"sums?|means?|average|avg|median|std\.? ?dev\w*|standard deviation|mittelwert|moyenne|平均[值数分]?|均值|标准差"
+_MEAN = (
+    r"sums?|means?|average|avg|median|std\.? ?dev\w*|standard deviation|mittelwert|moyenne"
+    r"|平均[值数分]?|均值|标准差"
+)
 _SURE = re.compile(rf"(?i)({_TOTAL}|{_MEAN})\s*([:：]|\(.*\))?")
 _POSSIBLE = re.compile(
     r"(?i)(n|m|s\.?d\.?|se|std|var\w*|min\w*|max\w*|count|range|overall|all|最[大小]值)\W*"
@@ -27,7 +30,11 @@ def without_tail(sheet: Survey, rows: Indices) -> Indices:
         out_of_place = _has_word_for_number(sheet, row)
         thin = sheet.values[row] <= usual / 2 and sheet.labels[row] > 0
         possible = bool(_POSSIBLE.fullmatch(label))
-        if _SURE.fullmatch(label) or (possible and (thin or out_of_place)) or _sums_up(sheet, row, rows[:at]):
+        if (
+            _SURE.fullmatch(label)
+            or (possible and (thin or out_of_place or _is_statistic(sheet, row, rows[:at])))
+            or _sums_up(sheet, row, rows[:at])
+        ):
             cut = at
         elif not (possible or thin or out_of_place or not sheet.is_data[row]):
             break
@@ -57,6 +64,18 @@ def _label(sheet: Survey, row: int) -> str:
 def _has_word_for_number(sheet: Survey, row: int) -> bool:
     first = sheet.columns[0]
     return bool(first.kinds[row] == TEXT and 2 * np.isfinite(first.numbers).sum() > len(first))
+
+
+def _is_statistic(sheet: Survey, row: int, above: Indices) -> bool:
+    """Whether the row is, after rounding, one and the same statistic of every column above it."""
+    columns = [sheet.columns[j].numbers for j in sheet.core if np.isfinite(sheet.columns[j].numbers[row])]
+    matches = []
+    for numbers in columns:
+        rest = numbers[above][np.isfinite(numbers[above])]
+        if len(rest) > 2:
+            statistics = np.array([rest.mean(), rest.std(ddof=1), rest.min(), rest.max(), len(rest)])
+            matches.append(np.abs(statistics - numbers[row]) <= np.ptp(rest) / 50)
+    return len(matches) > 1 and bool(np.all(matches, axis=0).any())
 
 
 def _sums_up(sheet: Survey, row: int, above: Indices) -> bool:

@@ -52,7 +52,7 @@ def survey(columns: Sequence[Cells]) -> Survey:
         value, word = _values_and_words(cells)
         filled += cells.kinds != BLANK
         labels += word
-        if np.count_nonzero(value) >= max(np.count_nonzero(word), 1):
+        if value.any() and np.count_nonzero(value) >= np.count_nonzero(word):
             core.append(j)
             values += value
             words += word

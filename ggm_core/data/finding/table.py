@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ggm_core.data.cells import BLANK, STORED, TEXT, Indices
+from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices
 from ggm_core.data.finding.rows import Place
 from ggm_core.data.finding.sides import repeated_groups
 from ggm_core.data.finding.survey import Survey
@@ -103,9 +103,7 @@ def _check_widths(grid: Grid, rows: Indices, width: int) -> list[Message]:
         wrong = widths != width
     elif width < len(grid.columns):
         extra = grid.columns[width].kinds[rows]
-        shifted = np.any(
-            [cells.kinds[rows] == TEXT for cells in grid.columns[:width] if _numeric(cells.kinds)], 0
-        )
+        shifted = np.any([cells.kinds[rows] == TEXT for cells in grid.columns[:width] if _numeric(cells)], 0)
         wrong = (extra >= STORED) | ((widths > width) & shifted)
     if wrong.any():
         at = int(wrong.argmax())
@@ -114,5 +112,5 @@ def _check_widths(grid: Grid, rows: Indices, width: int) -> list[Message]:
     return [note("short_rows", rows=spans(short), count=len(short))] if len(short) else []
 
 
-def _numeric(kinds: np.ndarray) -> bool:
-    return np.count_nonzero(kinds >= STORED) > np.count_nonzero(kinds == TEXT)
+def _numeric(cells: Cells) -> bool:
+    return bool(np.count_nonzero(cells.kinds >= STORED) > np.count_nonzero(cells.kinds == TEXT))
