@@ -143,11 +143,25 @@ def _numbers(text: Any) -> tuple[Array, Mask]:
 
 
 def _cast(text: Any) -> Array | None:
+    if (digits := _single_digits(text)) is not None:
+        return digits
     try:
         text[:_EDGE].cast(pa.float64())  # Failing is slow for each cell, so fail on a few.
         return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+
+
+def _single_digits(text: Any) -> Array | None:
+    """A questionnaire's column is one byte a cell, which needs no parsing."""
+    _, offsets, content = text.buffers()
+    if text.null_count or not len(text) or content is None:
+        return None
+    ends = np.frombuffer(offsets, np.int32, len(text) + 1, 4 * text.offset)
+    if ends[-1] - ends[0] != len(text) or (ends[1:] == ends[:-1]).any():
+        return None
+    digits = np.frombuffer(content, np.uint8, len(text), ends[0]) - np.uint8(ord("0"))
+    return digits.astype(float) if digits.max() <= 9 else None
 
 
 def _matching(text: Any, pattern: str) -> Mask:
