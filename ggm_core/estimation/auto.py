@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import lapack, solve_triangular
 
 from ggm_core.errors import GGMError
-from ggm_core.estimation.completion import SINGULAR
 from ggm_core.estimation.criterion import Candidate, Criterion
 from ggm_core.estimation.descent import Descent
 from ggm_core.estimation.factor import block
@@ -25,6 +25,8 @@ _PATH = np.geomspace(1, 0.01, 25)[1:]
 _PATH_PATIENCE = 3
 # Up to this many variables, a refit is cheap enough to double-check moves that are forecast to lose.
 _THOROUGH = 60
+# With less than this share of a variable's variance left, rounding error swamps the criterion.
+_COLLINEAR = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +65,10 @@ def select_graph(
     n = checked_number(n, "solver_sample_size", least=1, strictly=True)
     gamma = checked_number(gamma, "solver_gamma")
     meter, order = Meter(progress), _canonical_order(R)
-    largest = _largest_correlation(R, labels)
+    meter.pulse()
+    _refuse_collinear(R, n, labels)
     criterion = Criterion(block(R, order), n, gamma, meter.pulse)
-    best, penalty = _best_on_path(criterion, largest, meter)
+    best, penalty = _best_on_path(criterion, meter)
     best = _improved(criterion, best, meter)
 
     back = np.argsort(order)
@@ -78,22 +81,32 @@ def select_graph(
 
 
 def _canonical_order(R: Array) -> NDArray[np.intp]:
-    """An order that comes from the correlations alone, so that the search cannot see the order of the columns."""
+    """An order that comes from the correlations alone, so that the order of the columns cannot matter."""
     return np.argsort(-np.einsum("ij,ij->i", R, R).round(9), kind="stable")
 
 
-def _largest_correlation(R: Array, names: Sequence[str]) -> float:
-    strength = np.abs(R)
-    np.fill_diagonal(strength, 0.0)
-    i, j = divmod(int(strength.argmax()), len(R))
-    if 1 - strength[i, j] ** 2 < SINGULAR:
-        raise GGMError("duplicate_pair", a=names[i], b=names[j])
-    return float(strength[i, j])
+def _refuse_collinear(R: Array, n: float, names: Sequence[str]) -> None:
+    """Joining a few collinear variables to each other makes the likelihood infinite, so no graph is best.
+
+    A dependency among a large share of n variables comes only from having few rows, and is no obstacle.
+    """
+    factor, order, rank, _ = lapack.dpstrf(R.T, tol=_COLLINEAR, lower=True)
+    if rank == len(R):
+        return
+    weights = solve_triangular(factor[:rank, :rank], factor[rank:, :rank].T, lower=True, trans="T")
+    involved = np.abs(weights) > 1e-4
+    sparsest = int(involved.sum(axis=0).argmin())
+    members = np.append(order[:rank][involved[:, sparsest]], order[rank + sparsest]) - 1
+    if len(members) > n / 4:
+        members = np.argwhere(np.triu(1 - R * R < _COLLINEAR, 1))[:1].ravel()
+    if len(members):
+        raise GGMError("collinear", names=[names[i] for i in sorted(members)])
 
 
-def _best_on_path(criterion: Criterion, largest: float, meter: Meter) -> tuple[Candidate, float]:
+def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]:
     """The path is followed until its graphs are clearly getting worse."""
     p = len(criterion.R)
+    largest = float(np.abs(np.tril(criterion.R, -1)).max())
     descent = Descent(criterion.R, np.ones(p))
     best = latest = criterion.empty()
     chosen, setbacks, nothing = largest, 0, best.score
@@ -117,6 +130,9 @@ def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate
     p, best = len(criterion.R), start
     # The work of a cycle grows with p², and small problems have few optima to visit.
     cycles = min(criterion.pairs // 2, 40, 12_000 // p**2)
+    if criterion.gamma < 0.25:
+        # Cheap edges make many more optima.
+        cycles = max(cycles, min(2 * criterion.pairs, 400_000 // p**3))
     for step, found in enumerate(descend(criterion, best, tries=5)):
         best = found
         meter.reach(0.9 - 0.5 * 0.92**step)

@@ -76,7 +76,7 @@ class Completion:
             yield total if feasible else np.inf
 
     def precision(self, iterate: Iterate) -> Array:
-        """Ω from the regressions of the latest sweep. It has the graph's zeros, and nears W⁻¹ as they settle."""
+        """Ω from the latest sweep's regressions. It has the graph's zeros, and nears W⁻¹ as they settle."""
         from ggm_core.estimation.kernels.penalised import assemble
 
         omega = np.empty_like(self.R)

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from ggm_core.estimation.completion import Adjacency, Completion, Iterate
 from ggm_core.estimation.factor import is_singular, log_det, sparse_log_det
-from ggm_core.model.arrays import Array
+from ggm_core.estimation.newton import newton
+from ggm_core.model.arrays import Array, inverse
 
 ACCURACY = 1e-3
 """The smallest difference between two scores that the search tells apart."""
 
 _MOST_SWEEPS = 200
+# A fit with this few free entries goes over to Newton's method when the sweeps are slow.
+_NEWTON_SIZE, _SWEEPS_BEFORE_NEWTON = 400, 30
 # Above this many variables, the dense factorisation behind a lower bound costs more sweeps than it saves.
 _BOUNDED = 300
 
@@ -41,6 +44,7 @@ class Criterion:
         # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
         self.largest_degree = max(1, int(min(n / 2, len(R)))) if is_singular(R) else len(R)
         self.completion = Completion(R, pulse)
+        self.slow_fits = 0
 
     def cost(self, edges: int) -> float:
         """E log n + 2γ log C(M, E)."""
@@ -59,27 +63,40 @@ class Criterion:
         beat: float = np.inf,
         changed: NDArray[np.int64] | None = None,
     ) -> Candidate | None:
-        """Fit ``graph`` from ``start``, its ``changed`` variables first. None if no fit scores below ``beat``.
+        """Fit ``graph`` from ``start``, ``changed`` variables first. None unless it scores below ``beat``.
 
         log det W + p is a lower bound on −2ℓ/n that rises with every sweep, so a loser is given up early.
         """
         p, n, iterate = len(graph), self.n, start.copy()
-        cost = self.cost(int(np.count_nonzero(graph)) // 2)
+        edges = int(np.count_nonzero(graph)) // 2
+        cost, small = self.cost(edges), p + edges <= _NEWTON_SIZE
+        most = _SWEEPS_BEFORE_NEWTON if small else _MOST_SWEEPS
         score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
-        for count, rise in enumerate(self.completion.sweeps(graph, iterate, _MOST_SWEEPS, changed), 1):
-            settled = rise <= due or count == _MOST_SWEEPS
+        for count, rise in enumerate(self.completion.sweeps(graph, iterate, most, changed), 1):
+            settled = rise <= due or count == most
             if rise == np.inf or not (settled or (bounded and beat < np.inf and count % 3 == 1)):
                 continue
             bound = n * (log_det(iterate.W) + p) + cost if bounded else -np.inf
             if bound >= beat:
                 return None
             if settled:
-                omega, last = self.completion.precision(iterate), score
-                score = n * (float(np.vdot(self.R, omega)) - sparse_log_det(omega)) + cost
+                last, score = score, self._misfit(self.completion.precision(iterate)) + cost
                 if score < np.inf and (score - bound if bounded else last - score) <= accuracy:
                     break
                 due = rise / 2
+        else:
+            if small:
+                self.slow_fits += 1
+                guess = self.completion.precision(iterate)
+                omega, found = newton(self.R, graph, guess, self.completion.pulse, 50, np.sqrt(accuracy / n))
+                if not found:
+                    return None
+                iterate = Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal())
+                score = self._misfit(omega) + cost
         return Candidate(graph, iterate, score, accuracy) if score < beat else None
+
+    def _misfit(self, omega: Array) -> float:
+        return self.n * (float(np.vdot(self.R, omega)) - sparse_log_det(omega))
 
     def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:
         """The predicted change in score from toggling each pair below the diagonal; ∞ for all else."""

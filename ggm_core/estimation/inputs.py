@@ -39,7 +39,7 @@ def checked_graph(adjacency: ArrayLike, names: Sequence[str]) -> NDArray[np.bool
     graph = np.ascontiguousarray(values != 0)
     np.fill_diagonal(graph, False)
     if (one_way := graph & ~graph.T).any():
-        i, j = np.argwhere(one_way)[0]
+        i, j = np.argwhere(one_way)[0].tolist()
         raise GGMError("graph_not_symmetric", a=names[i], b=names[j])
     return graph
 
@@ -54,7 +54,7 @@ def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bo
 def weakest(matrix: Array, names: Sequence[str]) -> list[str]:
     """The variables that carry the direction of least variance: the place to name in a refusal."""
     direction = np.abs(eigh(matrix, subset_by_index=(0, 0))[1][:, 0])
-    return [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max())]
+    return [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max()).tolist()]
 
 
 def in_units(omega: Array, sigma: Array, spread: Array) -> tuple[Array, Array]:

@@ -25,9 +25,9 @@ _SWEEPS, _NEWTON_SIZE, _SWEEPS_ALONE = 300, 4000, 5000
 class GraphFit:
     """The fitted model, and its likelihood ratio test against the complete graph.
 
-    ``deviance`` is n(tr SΩ − log det SΩ − p), on one degree of freedom for each absent edge. It is None when S
-    is singular, since the complete graph then has no fit; ``p_value`` is None then too, and when ``df`` is 0.
-    The p-value holds only for a graph that was chosen without looking at the data.
+    ``deviance`` is n(tr SΩ − log det SΩ − p), on one degree of freedom for each absent edge. It is None
+    when S is singular, since the complete graph then has no fit; ``p_value`` is None then too, and when
+    ``df`` is 0. The p-value holds only for a graph that was chosen without looking at the data.
     """
 
     names: tuple[str, ...]
@@ -79,7 +79,7 @@ def maximise(
     start: Array | None = None,
     pulse: Callable[[], None] = lambda: None,
 ) -> Array:
-    """Ω on the correlation scale: in closed form as far as the graph is chordal, and by iteration for the rest."""
+    """Ω on the correlation scale: in closed form as far as the graph is chordal, then by iteration."""
     omega = np.zeros_like(R)
     core = _peel(R, graph, names, omega, pulse)
     if len(core):
@@ -140,16 +140,18 @@ def _iterate(
         least, stalled = (rise, 0) if rise < least or least == np.inf else (least, stalled + 1)
         if rise < 1e-22 * p or (stalled > 5 and rise < 1e-14):
             break
-    omega = completion.precision(iterate)
+    omega, gap = completion.precision(iterate), np.inf
     if least < np.inf and iterate.residual.min() > SINGULAR:
         # W matches R on the graph, so a positive definite W proves that the maximum exists, and bounds it.
         gap = float(np.vdot(R, omega)) - sparse_log_det(omega) - log_det(iterate.W) - p
-        if gap <= min(1e-12 * p + 1e-15 * omega.trace(), 1e-2):
-            return omega
-    if affordable:
-        omega, found = newton(R, graph, omega, pulse)
-        if found:
-            return omega
+    rounding = min(1e-15 * omega.trace(), 1e-4)
+    if max(gap, rounding) <= 1e-12 * p:
+        return omega
+    last, found = newton(R, graph, omega, pulse) if affordable else (omega, False)
+    if found:
+        return last
+    if gap <= 1e-12 * p + rounding:
+        return omega
     exists = not singular or (least < np.inf and log_det(iterate.W) > -np.inf and not is_singular(iterate.W))
-    nearest = unit_diagonal(inverse(omega) if affordable else iterate.W)
+    nearest = unit_diagonal(inverse(last) if affordable else iterate.W)
     raise GGMError("mle_unconverged" if exists else "no_mle", names=weakest(nearest, names))

@@ -17,6 +17,8 @@ _TEMPERATURES = np.geomspace(2.5, 0.5, 12).tolist()
 _SLACK = 2.0
 _EDGES_PER_DROP = 4
 _SEED = 0
+# Nearly collinear variables make every fit dear. Annealing ends after this many have needed Newton's method.
+_MOST_SLOW_FITS = 150
 
 
 def descend(criterion: Criterion, current: Candidate, tries: int, margin: float = 0.0) -> Iterator[Candidate]:
@@ -55,6 +57,8 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
     random, p = np.random.default_rng(_SEED), len(start.graph)
     best = current = start
     for cycle in range(cycles):
+        if criterion.slow_fits > _MOST_SLOW_FITS:
+            return
         origin = _filled(criterion, current, random) if cycle % 2 else current
         graph, iterate = origin.graph.copy(), origin.iterate.copy()
         for temperature in _TEMPERATURES:

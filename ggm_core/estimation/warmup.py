@@ -3,7 +3,7 @@
 import numpy as np
 
 from ggm_core.estimation.auto import select_graph
-from ggm_core.estimation.lasso import graphical_lasso
+from ggm_core.estimation.lasso import lasso_path
 
 
 def warm_up() -> None:
@@ -15,4 +15,4 @@ def warm_up() -> None:
     precision[:2, :2] += [[10, -10], [-10, 10]]
     covariance = np.linalg.inv(precision)
     select_graph(covariance, 200)
-    graphical_lasso(covariance, 0.3)
+    list(lasso_path(covariance, [0.3, 0.29, 0.28]))

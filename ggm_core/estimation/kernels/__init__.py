@@ -3,8 +3,8 @@
 Kernels take C-contiguous, writable arrays and use plain loops, which compile several times faster than
 array expressions. They release the interpreter lock and start no threads of their own.
 
-Numba renews a cached kernel only when that kernel's own file changes: after editing ``blocks.py``,
-delete this folder's ``__pycache__``.
+Numba renews a cached kernel only when that kernel's own file changes: after editing ``blocks.py`` or
+``regression.py``, delete this folder's ``__pycache__``.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
     "no_cfunc_wrapper": True,
 }
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -31,4 +32,4 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inner(function: Callable[..., Any]) -> Any:
     """A loop that only kernels call. It allocates nothing, so it needs no reference counting."""
-    return njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
+    return njit(cache=False, **_OPTIONS, **_INNER)(function)

@@ -40,7 +40,7 @@ def combine(W: Array, chosen: Indices, size: int, beta: Array, out: Array) -> No
 
 @inner
 def factorise(block: Array, size: int) -> bool:
-    """Overwrite the lower triangle with its Cholesky factor, the diagonal inverted. False if there is none."""
+    """Cholesky's factor, in the lower triangle and with its diagonal inverted. False if there is none."""
     for b in range(size):
         for a in range(b, size):
             total = block[a, b]

@@ -1,7 +1,7 @@
-"""The dual of a graph's maximum likelihood fit: maximise log det W with w_ij = r_ij on the graph and diagonal.
+"""The dual of a graph's maximum likelihood fit: maximise log det W with w_ii = 1, and w_ij = r_ij on edges.
 
-With the rest of W held, column j is W[:, A] β, where A is j's neighbours and β = W[A, A]⁻¹ r[A, j]. Row j of B
-keeps that β, and ``residual[j]`` the variance that it leaves.
+With the rest of W held, column j is W[:, A] β, where A is j's neighbours and β = W[A, A]⁻¹ r[A, j].
+Row j of B keeps that β, and ``residual[j]`` the variance that it leaves.
 """
 
 import numpy as np
@@ -74,8 +74,8 @@ def sweep(
 def sweep_groups(graph: Adjacency, W: Array, members: NDArray[np.int64], ends: NDArray[np.int64]) -> None:
     """Maximise jointly over the entries between each group and the variables that it has no edge to.
 
-    Near-duplicate variables can only move together: one column at a time, they crawl. The groups lie one after
-    another in ``members``, and ``ends`` says where each stops.
+    Near-duplicate variables can only move together: one column at a time, they crawl. The groups lie one
+    after another in ``members``, and ``ends`` says where each stops.
     """
     p, start = len(W), 0
     joined, beta, w = np.empty(p, np.uint32), np.empty(p), np.empty(p)

@@ -28,7 +28,7 @@ def forecast(
     largest_degree: int,
     out: Array,
 ) -> None:
-    """Below the diagonal, out ← ``adding`` − worth for an absent edge and ``dropping`` + worth for a present one.
+    """Below the diagonal, out ← ``adding`` − worth if the edge is absent, else ``dropping`` + worth.
 
     The rest is ∞, as is any addition that would take a variable past ``largest_degree``.
     """

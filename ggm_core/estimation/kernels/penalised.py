@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.estimation.kernels import inner, kernel
-from ggm_core.estimation.kernels.blocks import Indices, combine, factorise, gather, solve
+from ggm_core.estimation.kernels.blocks import Indices, combine, gather
+from ggm_core.estimation.kernels.regression import clip, regress
 from ggm_core.model.arrays import Array
 
-# Short steps stop coordinate descent from zigzagging when the variables share a strong factor.
-_DAMPING = 0.75
 _MOST_ROUNDS = 50
+# Gram rows are padded to whole vectors, which leaves no scalar loop. What lands in the padding is never read.
+_VECTOR = 16
 
 
 @kernel
@@ -35,8 +36,8 @@ def sweep(
     """
     p = len(R)
     active, free = np.empty(p, np.uint32), np.empty(p, np.uint32)
-    w, beta, slope, bound, step = np.empty(p), np.empty(p), np.empty(p), np.empty(p), np.empty(p)
-    gram, factor = np.empty((0, 0)), np.empty((0, 0))
+    w, beta, slope, bound, step = np.empty(p), np.empty(p), np.zeros(p + _VECTOR), np.empty(p), np.empty(p)
+    gram, factor, image = np.zeros((0, 0)), np.empty((0, 0)), np.zeros(p + _VECTOR)
     change = 0.0
     for j in range(first, last):
         size = np.int64(0)
@@ -44,9 +45,9 @@ def sweep(
             active[size] = i
             size += B[j, i] != 0
         for _ in range(_MOST_ROUNDS):
-            if size > len(gram):
-                room = size + size // 4 + 8
-                gram, factor = np.empty((room, room)), np.empty((room, room))
+            width = (size + _VECTOR - 1) & -_VECTOR
+            if width > len(gram):
+                gram, factor = np.zeros((width, width)), np.empty((width, width))
             gather(W, active, size, gram)
             for a in range(size):
                 beta[a], bound[a] = B[j, active[a]], weight[j] * weight[active[a]]
@@ -55,37 +56,23 @@ def sweep(
                 for b in range(size):
                     total -= gram[a, b] * beta[b]
                 slope[a] = total
-            for _ in range(_MOST_ROUNDS):
-                if _descend(gram, size, bound, beta, slope, tol):
-                    break
-                if not _jump(gram, size, bound, beta, slope, free, factor, step):
-                    return np.nan
+            if not regress(gram, size, width, bound, beta, slope, tol, free, factor, step, image):
+                return np.nan
             combine(W, active, size, beta, w)
             kept = np.int64(0)
             for a in range(size):
                 B[j, active[a]] = beta[a]
                 active[kept] = active[a]
                 kept += beta[a] != 0
-            size, settled = kept, True
-            for i in range(p):
-                pull = R[j, i] - w[i]
-                excess = abs(pull) - weight[j] * weight[i]
-                if excess > 0 and B[j, i] == 0 and i != j:
-                    entering = B[j, i] = excess if pull > 0 else -excess
-                    for k in range(p):
-                        w[k] += entering * W[i, k]
-                    active[size] = i
-                    size += 1
-                    settled &= excess < tol
+            size, settled = _admit(R, weight, W, B, j, w, active, kept, tol)
             if settled:
                 break
         left, w[j] = 1.0, 1.0
         for i in range(p):
             left -= w[i] * B[j, i]
-            move, width = w[i] - W[j, i], weight[j] * weight[i]
+            move = w[i] - W[j, i]
             change += move * move
-            offset = W[j, i] + relaxation * move - R[j, i]
-            w[i] = R[j, i] + (width if offset > width else -width if offset < -width else offset)
+            w[i] = R[j, i] + clip(W[j, i] + relaxation * move - R[j, i], weight[j] * weight[i])
         if not left > 0:
             return np.nan
         residual[j] = left
@@ -95,55 +82,37 @@ def sweep(
 
 
 @inner
-def _descend(gram: Array, size: int, bound: Array, beta: Array, slope: Array, tol: float) -> bool:
-    """Coordinate descent, for about as long as a ``_jump`` takes. Whether every step fell below ``tol``."""
-    for _ in range(10 + size // 2):
-        settled = True
-        for a in range(size):
-            target, width = beta[a] + _DAMPING * slope[a], _DAMPING * bound[a]
-            target -= width if target > width else -width if target < -width else target
-            step, beta[a] = target - beta[a], target
-            settled &= abs(step) < tol
-            for b in range(size):
-                slope[b] -= step * gram[a, b]
-        if settled:
-            return True
-    return False
+def _admit(
+    R: Array, weight: Array, W: Array, B: Array, j: int, w: Array, active: Indices, size: int, tol: float
+) -> tuple[int, bool]:
+    """Give a coefficient to each variable whose entry of ``w`` is out of bounds, and update ``w``.
 
-
-@inner
-def _jump(
-    gram: Array, size: int, bound: Array, beta: Array, slope: Array, free: Indices, factor: Array, step: Array
-) -> bool:
-    """Go to the exact minimum for the present signs, dropping each coefficient that reaches zero on the way."""
-    while True:
-        count = np.int64(0)
-        for a in range(size):
-            if beta[a] != 0:
-                free[count], step[count] = a, slope[a] - (bound[a] if beta[a] > 0 else -bound[a])
-                count += 1
-        gather(gram, free, count, factor)
-        if not factorise(factor, count):
-            return False
-        solve(factor, count, step)
-        length, blocking = 1.0, -1
-        for c in range(count):
-            reach = -beta[free[c]] / step[c]
-            if 0 < reach < length:
-                length, blocking = reach, c
-        for c in range(count):
-            a = free[c]
-            move = -beta[a] if c == blocking else length * step[c]
-            beta[a] += move
-            for b in range(size):
-                slope[b] -= move * gram[a, b]
-        if blocking < 0:
-            return True
+    Returns how many are now active, and whether every new coefficient is below ``tol``.
+    """
+    p, outside, settled = len(R), 0, True
+    w[j] = 1.0
+    for i in range(p):
+        outside += (abs(R[j, i] - w[i]) > weight[j] * weight[i]) & (B[j, i] == 0)
+    for i in range(p if outside else 0):
+        pull = R[j, i] - w[i]
+        excess = abs(pull) - weight[j] * weight[i]
+        if excess > 0 and B[j, i] == 0 and i != j:
+            entering = B[j, i] = excess if pull > 0 else -excess
+            for k in range(p):
+                w[k] += entering * W[i, k]
+            active[size] = i
+            size += 1
+            settled &= excess < tol
+    return size, settled
 
 
 @kernel
 def assemble(B: Array, residual: Array, omega: Array) -> None:
-    """Ω from the regressions, ω_jj = 1/residual_j and ω_ji = −β_ji ω_jj, averaged with its transpose."""
+    """Ω from the regressions: ω_jj = 1/residual_j, and ω_ij from both −β_ji ω_jj and −β_ij ω_ii.
+
+    A plain average would spoil the cancellation between the huge entries of nearly collinear variables. Their
+    geometric mean keeps it; elsewhere the regression with more residual variance is the more reliable.
+    """
     p = len(B)
     for j in range(p):
         for i in range(p):
@@ -151,8 +120,12 @@ def assemble(B: Array, residual: Array, omega: Array) -> None:
     for j in range(p):
         omega[j, j] = 1 / residual[j]
         for i in range(p):
-            if B[j, i] != 0:
-                omega[i, j] = omega[j, i] = omega[j, i] - B[j, i] / (2 * residual[j])
+            if B[j, i] != 0 and (i < j or B[i, j] == 0):
+                mine, theirs = -B[j, i] / residual[j], -B[i, j] / residual[i]
+                if 1e-3 < residual[i] / residual[j] < 1e3 and abs(mine - theirs) < 0.1 * abs(mine):
+                    omega[i, j] = omega[j, i] = mine * np.sqrt(theirs / mine)
+                else:
+                    omega[i, j] = omega[j, i] = -(B[j, i] + B[i, j]) / (residual[j] + residual[i])
 
 
 @kernel
@@ -163,8 +136,7 @@ def dual_point(R: Array, weight: Array, omega: Array, sigma: Array, out: Array) 
         row = -1.0
         for i in range(len(R)):
             width = weight[j] * weight[i] if i != j else 0.0
-            offset = sigma[j, i] - R[j, i]
-            out[j, i] = R[j, i] + (width if offset > width else -width if offset < -width else offset)
+            out[j, i] = R[j, i] + clip(sigma[j, i] - R[j, i], width)
             row += R[j, i] * omega[j, i] + width * abs(omega[j, i])
         total += row
     return total
@@ -189,3 +161,16 @@ def components(R: Array, weight: Array, labels: NDArray[np.int64]) -> None:
                     labels[i], waiting[size] = count, i
                     size += 1
         count += 1
+
+
+@kernel
+def extrapolate(
+    R: Array, weight: Array, W: Array, B: Array, earlier_W: Array, earlier_B: Array, reach: float
+) -> None:
+    """Move W and B on by ``reach`` times their last step, within the bounds and keeping B's signs."""
+    for j in range(len(R)):
+        for i in range(len(R)):
+            offset = W[j, i] + reach * (W[j, i] - earlier_W[j, i]) - R[j, i]
+            W[j, i] = R[j, i] + clip(offset, weight[j] * weight[i])
+            beta = B[j, i] + reach * (B[j, i] - earlier_B[j, i])
+            B[j, i] = beta if beta * B[j, i] > 0 else 0.0
