@@ -32,7 +32,7 @@ def test_every_key_that_the_source_names_exists():
     source = "".join(
         file.read_text("utf-8") for top in ("ggm_core", "pages") for file in (ROOT / top).rglob("*.py")
     )
-    keys = {*re.findall(r'\b(?:t|translate|Message)\(\s*"(\w+\.[\w.]+)"', source)}
+    keys = {*re.findall(r'(?<![\w.])(?:t|translate|Message)\(\s*"(\w+\.[\w.]+)"', source)}
     keys |= {f"error.{code}" for code in re.findall(r'GGMError\(\s*"(\w+)"', source)}
     assert len(keys) > 50
     assert keys - catalogue("en").keys() == set()

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from ggm_core.estimation.fit import Fit
 from ggm_core.model.arrays import Array
 
 MATRICES = ("covariance", "precision", "partial_correlation")
@@ -28,8 +27,8 @@ def matrix_csv(matrix: Array, names: Sequence[str]) -> bytes:
     )
 
 
-def edges_csv(fit: Fit) -> bytes:
-    return csv_bytes([("source", "target", "partial_correlation"), *fit.edges])
+def edges_csv(edges: Iterable[tuple[str, str, float]]) -> bytes:
+    return csv_bytes([("source", "target", "partial_correlation"), *edges])
 
 
 def _inert(cell: object) -> object:

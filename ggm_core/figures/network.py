@@ -101,7 +101,7 @@ def network_panel(
     top = top or strongest(weights) or 1.0
     nodes, edges, *_ = network(weights, names, positions, marks, top).get_network_data()
     total = int(np.count_nonzero(np.triu(weights, 1)))
-    samples = [round(share * top, 2) for share in (-0.8, 0.25, 0.8)] if total else []
+    samples = [float(f"{share * top:.1g}") for share in (-0.7, 0.25, 0.7)] if total else []
     return {
         "kind": "network",
         "title": title,

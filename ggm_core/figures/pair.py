@@ -10,7 +10,6 @@ from ggm_core.model.names import positions
 from ggm_core.model.regression import model_residuals, residuals
 from ggm_core.text import Message, translate
 
-_MOST_POINTS = 1000
 _SIMULATED = 300
 
 
@@ -52,14 +51,14 @@ def pair_panel(
     return panels.plot(title, figure, explanation(model, pair, estimated).text(language))
 
 
-def scatter_pair(raw: Array, left: Array, pair: Edge, language: str) -> plots.Figure:
+def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int = 1000) -> plots.Figure:
     """Two plots side by side, each scaled to its own spread, with its least-squares line."""
     traces, notes = [], []
     for points, suffix, key in ((raw, "", "pair.raw"), (left, "2", "pair.residual")):
         x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
         r = float(np.mean(x * y))
-        step = -(-len(x) // _MOST_POINTS)
-        dots = plots.cloud(x[::step], y[::step], theme.NEUTRAL, size=5 if len(x) < 400 else 3.5)
+        step = -(-len(x) // most)
+        dots = plots.cloud(x[::step], y[::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
         fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in (dots, fit)]
         place = {

@@ -1,5 +1,6 @@
 """Panels: the plain data that the board draws. Every string in them is shown as text."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -38,13 +39,14 @@ def readout(title: str, rows: Sequence[Sequence[str]] = (), verdict: str = "", t
     }
 
 
-def sweep(frames: Sequence[Mapping[str, Panel]]) -> dict[str, Any]:
-    """Frames as the first one and, for each, the ``[path, value]`` changes that lead from the first to it.
+def sweep(frames: Sequence[Mapping[str, Panel]]) -> str:
+    """JSON of the first frame and, for each, the ``[path, value]`` changes that lead from the first to it.
 
-    >>> sweep([{"a": {"x": 1, "y": 2}}, {"a": {"x": 1, "y": 3}}])["changes"]
-    [[], [[['a', 'y'], 3]]]
+    >>> sweep([{"a": {"x": 1, "y": 2}}, {"a": {"x": 1, "y": 3}}])
+    '[{"a":{"x":1,"y":2}},[[],[[["a","y"],3]]]]'
     """
-    return {"base": frames[0], "changes": [_changes(frames[0], frame, []) for frame in frames]}
+    changes = [_changes(frames[0], frame, []) for frame in frames]
+    return json.dumps([frames[0], changes], allow_nan=False, separators=(",", ":"))
 
 
 def _changes(old: Any, new: Any, path: list[str | int]) -> list[Any]:

@@ -83,7 +83,7 @@ def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike, top: float, signed: bool =
         "z": packed(z),
         "zmin": -top if signed else 0,
         "zmax": top,
-        "colorscale": theme.DIVERGING if signed else theme.SEQUENTIAL,
+        "colorscale": theme.SIGNED if signed else theme.SEQUENTIAL,
         "zsmooth": "fast",
         "showscale": False,
         "hoverinfo": "skip",

@@ -48,7 +48,8 @@ def shade(value: float) -> tuple[str, float]:
 
 
 DIVERGING = [[(v + 1) / 2, tint(*shade(v))] for v in (*(-s for s in reversed(_SIZES)), 0.0, *_SIZES)]
-SEQUENTIAL = [[0, tint(GREEN, 0.04)], [1, tint(GREEN, 1)]]
+SIGNED = [[0, tint(NEGATIVE, 1)], [0.5, tint(NEGATIVE, 0)], [0.5, tint(POSITIVE, 0)], [1, tint(POSITIVE, 1)]]
+SEQUENTIAL = [[0, tint(GREEN, 0)], [1, tint(GREEN, 1)]]
 
 
 def fixed(value: float, decimals: int = 2) -> str:

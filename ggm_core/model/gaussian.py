@@ -11,7 +11,7 @@ from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, frozen, unit_diagonal
 from ggm_core.model.definite import checked_inverse, checked_matrix, without_rounding
 from ggm_core.model.graph import Graph
-from ggm_core.model.names import Names, checked_names, positions
+from ggm_core.model.names import Names, checked_names, disjoint, positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +104,15 @@ class Gaussian:
         )
         left = without_rounding(rho[np.ix_(rows, columns)] - explained)
         return frozen(left * np.outer(spread[rows], spread[columns]))
+
+    def independent(self, a: Names, b: Names, given: Names = ()) -> bool:
+        """Whether x_A ⫫ x_B | x_C, that is, Σ_{AB·C} = 0.
+
+        >>> Gaussian.from_precision([[2, -1, 0], [-1, 2, -1], [0, -1, 2]]).independent("x1", "x3")
+        False
+        """
+        sets = ([self.names[i] for i in part] for part in disjoint(self.names, a, b, given))
+        return not self.conditional_covariance(*sets).any()
 
     def standardised(self) -> "Gaussian":
         """The same model with every mean 0 and every variance 1."""

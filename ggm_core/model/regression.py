@@ -30,3 +30,28 @@ def model_residuals(model: Gaussian, rows: Array, names: Names) -> Array:
     part = positions(model.names, names)
     pulls = (rows - model.mean) @ model.precision[:, part]
     return np.linalg.solve(model.precision[np.ix_(part, part)], pulls.T).T
+
+
+def full_conditional(model: Gaussian, name: str) -> tuple[Array, float]:
+    """The slopes −ω_ij/ω_ii (0 at j = i) and the variance 1/ω_ii of x_i given all the others.
+
+    >>> full_conditional(Gaussian.from_precision([[2, -1], [-1, 2]]), "x1")
+    (array([0. , 0.5]), 0.5)
+    """
+    (i,) = positions(model.names, name)
+    slopes = 0.0 - model.precision[i] / model.precision[i, i]
+    slopes[i] = 0.0
+    return slopes, float(1 / model.precision[i, i])
+
+
+def least_squares(rows: Array, column: int) -> tuple[Array, float]:
+    """The same two things estimated from rows, by regressing one column on the others.
+
+    >>> slopes, variance = least_squares(Gaussian.from_precision([[2, -1], [-1, 2]]).sample(50_000), 0)
+    >>> slopes.round(1), round(variance, 1)
+    (array([0. , 0.5]), 0.5)
+    """
+    centred = rows - rows.mean(axis=0)
+    others = np.delete(centred, column, axis=1)
+    slopes = np.linalg.lstsq(others, centred[:, column])[0]
+    return np.insert(slopes, column, 0.0), float(np.var(centred[:, column] - others @ slopes))

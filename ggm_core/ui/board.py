@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import streamlit as st
+
 from ggm_core.figures.board import board_data
 from ggm_core.figures.layout import Positions
 from ggm_core.figures.network import REACH
@@ -32,6 +34,17 @@ def places() -> Places:
     return kept("places", Places)
 
 
+@dataclass(frozen=True)
+class Slider:
+    """A control inside the board. ``stamp`` names the sweep, and ``on_slide`` takes the step let go at."""
+
+    label: str
+    texts: Sequence[str]
+    index: int
+    stamp: str
+    on_slide: Callable[[int], None]
+
+
 def show_board(
     name: str,
     panels: Panels,
@@ -39,6 +52,7 @@ def show_board(
     *,
     selected: Sequence[str] | None = None,
     on_pick: Pick | None = None,
+    slider: Slider | None = None,
 ) -> None:
     stored = places()
 
@@ -46,6 +60,8 @@ def show_board(
         match event["type"]:
             case "pick" if on_pick:
                 on_pick(event["names"], event["panel"])
+            case "slide" if slider and event["stamp"] == slider.stamp:
+                slider.on_slide(event["index"])
             case "pin":
                 stored.pinned.setdefault(event["scope"], {})[event["name"]] = (
                     event["x"] / REACH,
@@ -59,5 +75,19 @@ def show_board(
         for scope, nodes in stored.pinned.items()
         for node, (x, y) in nodes.items()
     ]
-    extras = {"selected": selected, "places": {"edition": stored.edition, "pinned": pinned}}
-    bridge.send("board", f"board-{name}", board_data(name, panels, grid, language()) | extras, handle)
+    data = board_data(name, panels, grid, language())
+    data |= {"selected": selected, "places": {"edition": stored.edition, "pinned": pinned}}
+    if slider:
+        data["slider"] = {
+            "label": slider.label,
+            "texts": slider.texts,
+            "index": slider.index,
+            "stamp": slider.stamp,
+        }
+    bridge.send("board", f"board-{name}", data, handle)
+
+
+def send_frames(name: str, slider: Slider, frames: str) -> None:
+    """Lets the slider move the pictures during a drag. Sent last, so that nothing waits for it."""
+    with st.container(key="unseen-frames"):
+        bridge.send("frames", f"frames-{name}", {"id": name, "stamp": slider.stamp, "frames": frames})

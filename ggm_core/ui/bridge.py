@@ -26,7 +26,9 @@ def send(
                 on_event(event)
 
     data = json.dumps(
-        {"kind": kind, "assets": assets.address(), **message}, allow_nan=False, separators=(",", ":")
+        {"kind": kind, "assets": assets.address(), "seen": seen.get(key, 0), **message},
+        allow_nan=False,
+        separators=(",", ":"),
     )
     _component()(key=key, data=data, on_events_change=receive)
 

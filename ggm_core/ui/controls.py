@@ -1,5 +1,6 @@
 """Widgets whose value lives in a mapping of ours, so that no page switch or change of language loses it."""
 
+import html
 from collections.abc import Callable, MutableMapping, Sequence
 from typing import Any
 
@@ -48,3 +49,8 @@ def menu(label: str, store: Store, field: str, options: Sequence[Any], name: Lab
 def row(**options: Any) -> Any:
     """A line of controls."""
     return st.container(**{"horizontal": True, "vertical_alignment": "bottom", **options})
+
+
+def label(text: str) -> None:
+    """Stands beside a control whose own label is collapsed, which keeps the row low."""
+    st.html(f'<span class="ggm-label">{html.escape(text)}</span>', width="content")

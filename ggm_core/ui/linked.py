@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from ggm_core.figures.linked import CHOICES, GRID, Arrangement, View, arrange, linked_panels
 from ggm_core.figures.pair import pair_panel
+from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
 from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
 from ggm_core.ui.session import kept, remembered
 from ggm_core.ui.words import language, t
-
-if TYPE_CHECKING:
-    from ggm_core.estimation.fit import Fit
 
 
 def data_view() -> dict[str, Any]:
@@ -39,20 +37,18 @@ def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
     return (pair[0], pair[1]) if pair and len(pair) == 2 and set(pair) <= set(model.names) else None
 
 
-def show_fit(name: str, fit: "Fit") -> None:
-    """Network, Σ, Ω and R, and the explanation of the pair last clicked."""
+def show_model(name: str, model: Gaussian, rows: Array | None) -> None:
+    """A fitted model's network, Σ, Ω and R, and the explanation of the pair last clicked."""
     view, lang = View(**data_view()), language()
     chosen: dict[str, list[str]] = kept("pairs", dict)
-    pair = valid_pair(chosen.get(name), fit.model)
+    pair = valid_pair(chosen.get(name), model)
 
     def pick(names: list[str], _panel: str) -> None:
         if len(names) == 2:
             chosen[name] = names
 
     panels = remembered(
-        "linked", (fit, view, lang), lambda: linked_panels(fit.model, view, arranged(fit.model, view), lang)
+        "linked", (model, view, lang), lambda: linked_panels(model, view, arranged(model, view), lang)
     )
-    explained = remembered(
-        "pair", (fit, pair, lang), lambda: pair_panel(fit.model, pair, lang, fit.data.values, True)
-    )
+    explained = remembered("pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True))
     show_board(name, panels | {"pair": explained}, GRID, selected=pair, on_pick=pick)

@@ -1,11 +1,25 @@
 """Every page's address and file. A page's title is the catalogue's ``page.<address>``."""
 
+from typing import Any
+
 import streamlit as st
 
 from ggm_core.ui.words import t
 
+LECTURE = (
+    "sphere",
+    "boltzmann",
+    "elliptical",
+    "conditioning",
+    "independence",
+    "partial-correlation",
+    "gmrf",
+    "markov",
+    "hammersley-clifford",
+)
 SECTIONS = {
     "start": ("home",),
+    "lecture": LECTURE,
     "data": ("estimate",),
 }
 
@@ -19,5 +33,5 @@ def title(address: str) -> str:
     return t(f"page.{address}")
 
 
-def link(address: str, label: str | None = None, **options: str) -> None:
-    st.page_link(script(address), label=label or title(address), **options)  # type: ignore[arg-type]
+def link(address: str, label: str | None = None, **options: Any) -> None:
+    st.page_link(script(address), label=label or title(address), **options)

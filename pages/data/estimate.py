@@ -27,7 +27,7 @@ if not work.data:
     say(t("estimate.invite"), tone="lead")
     source.example_cards()
 elif fit:
-    linked.show_fit("estimate", fit)
+    linked.show_model("estimate", fit.model, fit.data.values)
     edges, summary, preview, downloads = st.tabs(
         [t(f"estimate.tab.{tab}") for tab in ("edges", "summary", "data", "export")]
     )
@@ -39,3 +39,4 @@ elif fit:
         st.dataframe(work.data.preview(50))
     with downloads:
         results.table_downloads(fit)
+    results.lecture_button(fit)

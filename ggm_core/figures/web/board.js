@@ -1,5 +1,6 @@
 // A grid of panels that share a hover mark, a selection and a tooltip.
 import { element, lookOf } from "./dom.js";
+import { Live } from "./live.js";
 import { Matrix } from "./matrix.js";
 import { Network } from "./network.js";
 import { adopt } from "./places.js";
@@ -9,7 +10,7 @@ import { Readout } from "./readout.js";
 const KINDS = { matrix: Matrix, network: Network, plot: Plot, readout: Readout };
 
 export class Board {
-  /** `send` hands an event to Python. */
+  /** `send` hands an event to Python and returns its serial number. */
   constructor(send) {
     this.send = send;
     this.views = new Map();
@@ -20,14 +21,15 @@ export class Board {
     this.scale = element("div", "ggm-scale");
     this.tooltip = element("div", "ggm-tooltip");
     this.tooltip.hidden = true;
-    this.root.append(this.grid, this.scale, this.tooltip);
+    this.live = new Live(this);
+    this.root.append(this.live.root, this.grid, this.scale, this.tooltip);
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.grid);
     // The colour has a tiny transition, whose end says that the page's theme has changed.
     this.root.addEventListener("transitionend", (event) => event.target === this.root && this.draw());
   }
 
-  update(data, panels = data.panels) {
+  update(data) {
     const reworded = JSON.stringify(data.words) !== JSON.stringify(this.words);
     if (reworded) this.clear();
     this.data = data;
@@ -36,7 +38,7 @@ export class Board {
     this.root.dataset.board = data.id;
     if (adopt(data.places)) for (const view of this.views.values()) view.shown = null;
     if (reworded) this.writeScale();
-    this.show(panels);
+    this.show(this.live.update(data));
     for (const view of this.views.values()) view.mark();
   }
 
@@ -146,6 +148,7 @@ export class Board {
   }
 
   destroy() {
+    this.live.setPending(null);
     this.watcher.disconnect();
     this.clear();
   }

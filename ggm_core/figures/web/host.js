@@ -26,6 +26,7 @@ function entryFor(id) {
     entry.board = new Board((event) => {
       entry.events = [...entry.events.slice(-15), { ...event, serial: ++serial }];
       entry.component.setStateValue("events", entry.events);
+      return serial;
     });
     boards.set(id, entry);
   }
@@ -39,10 +40,14 @@ async function board(message, component) {
   if (entry.board.root.parentNode !== component.parentElement) component.parentElement.append(entry.board.root);
   entry.board.update(message);
   for (const [id, other] of boards) {
-    if (other === entry || other.board.root.isConnected) continue;
+    if (!other.component || other.board.root.isConnected) continue;
     other.board.destroy();
     boards.delete(id);
   }
+}
+
+function frames(message) {
+  entryFor(message.id).board.live.receive(message);
 }
 
 /** Keeps the address true without adding steps to the browser's history. */
@@ -53,5 +58,5 @@ function page({ language, query, assets }) {
 }
 
 export function receive(message, component) {
-  return { board, page }[message.kind](message, component);
+  return { board, frames, page }[message.kind](message, component);
 }

@@ -1,4 +1,5 @@
 // Node names on the network's canvas: inside the node if they fit, else on its emptiest side.
+// A badge, such as the letter of a set, takes the place that the name leaves.
 import { fitted, textWidth } from "./dom.js";
 
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.7, 0.7], [-0.7, 0.7], [0.7, -0.7], [-0.7, -0.7]];
@@ -19,7 +20,16 @@ export function drawLabels(pen, nodes, size, bounds, look) {
   if (nodes.every((node) => textWidth(node.name, size, look.family) <= node.radius * 1.85)) {
     Object.assign(pen, { font: `${size}px ${look.family}`, textAlign: "center", textBaseline: "middle", fillStyle: "#1d2635" });
     for (const node of nodes) if (!node.dim) pen.fillText(node.name, node.x, node.y + size * 0.05);
+    for (const node of nodes.filter(({ badge }) => badge)) {
+      const [[dx, dy]] = sidesOf(node);
+      const reach = node.radius + size * 0.6;
+      haloText(pen, node.badge, node.x + dx * reach, node.y + dy * reach, size, look, 700);
+    }
     return;
+  }
+  for (const { badge, x, y, radius } of nodes.filter(({ badge }) => badge)) {
+    Object.assign(pen, { font: `700 ${radius * 1.2}px ${look.family}`, textAlign: "center", textBaseline: "middle", fillStyle: "#1d2635" });
+    pen.fillText(badge, x, y + radius * 0.08);
   }
   const taken = nodes.map(({ x, y, radius }) => ({ x, y, w: radius * 0.7, h: radius * 0.7 }));
   const clashes = (a) => taken.some((b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h);

@@ -1,4 +1,4 @@
-// What is painted under and over the network: glows, notes on edges, badges and the hover mark.
+// What is painted under and over the network: glows, notes on edges and the hover mark.
 import { haloText } from "./labels.js";
 
 const GOLD = "#e0a800";
@@ -51,8 +51,5 @@ export function drawOver(pen, nodes, edges, size, look) {
   for (const { from, to, note } of edges) {
     const [a, b] = [nodes.get(from), nodes.get(to)];
     if (note) haloText(pen, note, (a.x + b.x) / 2, (a.y + b.y) / 2, size * 0.9, look, 600);
-  }
-  for (const { x, y, radius, badge } of nodes.values()) {
-    if (badge) haloText(pen, badge, x + radius * 0.95, y - radius * 0.95, size, look, 700);
   }
 }

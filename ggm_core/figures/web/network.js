@@ -111,7 +111,7 @@ export class Network extends Panel {
   /** The map from Python's coordinates to pixels at zoom 1. It ignores dragging, so nothing else moves. */
   fitLayout(nodes, brief) {
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
-    const margin = this.radius * 1.5 + (brief ? 8 : this.type * 1.6);
+    const margin = this.radius * 1.5 + (brief ? 11 : this.type * 1.6);
     const [across, down] = [(this.width - 2 * margin) / (x.span || 1), (this.height - 2 * margin) / (y.span || 1)];
     const even = Math.max(0.01, Math.min(across, down, 1.2));
     this.stretch = { x: Math.max(even, Math.min(across, even * 1.15)), y: Math.max(even, Math.min(down, even * 1.15)) };

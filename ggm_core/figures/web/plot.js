@@ -64,6 +64,8 @@ function template(look, data) {
     zerolinecolor: look.rule,
     linecolor: look.rule,
     fixedrange: true,
+    ticks: "",
+    exponentformat: "power",
     title: { standoff: 4, font: { size } },
   };
   const legend = data.some((trace) => trace.showlegend);
@@ -72,7 +74,7 @@ function template(look, data) {
       font: { color: look.ink, family: look.family, size },
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
-      margin: { l: size * 4, r: 10, t: legend ? size * 2 : 6, b: size * 3 },
+      margin: { l: size * 4, r: 10, t: legend ? size * 1.6 : 6, b: size * 3 },
       legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
       hovermode: "closest",
       hoverlabel: { bgcolor: look.paper, font: { color: look.ink } },

@@ -7,7 +7,9 @@ import streamlit as st
 
 from ggm_core.estimation.fit import Fit
 from ggm_core.export.tables import MATRICES, edges_csv, matrix_csv
-from ggm_core.ui import controls
+from ggm_core.lessons.recipe import Recipe
+from ggm_core.ui import controls, routes
+from ggm_core.ui.lecture.state import classroom
 from ggm_core.ui.words import t
 
 
@@ -20,7 +22,7 @@ def edge_table(fit: Fit) -> None:
 
 
 def table_downloads(fit: Fit) -> None:
-    files = {"edges": partial(edges_csv, fit)}
+    files = {"edges": partial(edges_csv, fit.edges)}
     files |= {name: partial(matrix_csv, getattr(fit.model, name), fit.model.names) for name in MATRICES}
     with controls.row():
         for name, make in files.items():
@@ -32,3 +34,9 @@ def table_downloads(fit: Fit) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
+
+
+def lecture_button(fit: Fit) -> None:
+    if st.button(t("estimate.to_lecture"), icon=":material/school:"):
+        classroom().use(Recipe.from_data(fit.model))
+        st.switch_page(routes.script("gmrf"))

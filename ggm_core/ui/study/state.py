@@ -1,6 +1,6 @@
 """One visitor's data, settings and result."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ggm_core.data.dataset import Dataset
@@ -10,6 +10,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import fit_with
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
+from ggm_core.model.arrays import Array
 from ggm_core.ui.session import kept, remembered
 from ggm_core.ui.shell import progress_bar
 from ggm_core.ui.words import say, t
@@ -33,6 +34,9 @@ class Study:
 
     def open_example(self, name: str) -> None:
         self.open(f"{name}.csv", example_bytes(name))
+
+    def open_rows(self, rows: Array, names: tuple[str, ...]) -> None:
+        self.data, self.refusal = replace(Dataset.from_values(rows, names), name="sample"), None
 
     def select(self, names: list[str]) -> None:
         try:

@@ -1,0 +1,243 @@
+"""Topic 4: marginal and conditional distributions, by way of Σ and by way of Ω."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ggm_core.figures import plots, theme
+from ggm_core.figures.heatmap import Block
+from ggm_core.figures.linked import matrix_panels
+from ggm_core.figures.network import Marks
+from ggm_core.figures.panels import Grid, Panel, Panels, plot, readout
+from ggm_core.lessons import controls
+from ggm_core.lessons.drawing import (
+    ellipse,
+    filled_edges,
+    over_linked_view,
+    pair_axes,
+    reduced_network,
+    two_routes,
+)
+from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
+from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.writing import TREND, factor, listed, tex, tex_matrix, tex_set, trend
+from ggm_core.model import toys
+from ggm_core.model.gaussian import Gaussian
+
+SETS_GRID = Grid(("network sigma omega", "network partial check"), (1.3, 1, 1.15), (268, 268))
+
+
+def _sliced(stage: Stage) -> tuple[Gaussian, float, float, float, Gaussian]:
+    """The pair, the second's value, the first's conditional mean and variance from Σ, and its law from Ω."""
+    a, b = stage.pair
+    pair = stage.model.marginal([a, b])
+    (s11, s12), (_, s22) = pair.covariance
+    value = pair.mean[1] + stage["height"] * np.sqrt(s22)
+    mean = pair.mean[0] + s12 / s22 * (value - pair.mean[1])
+    return (
+        pair,
+        float(value),
+        float(mean),
+        float(s11 - s12**2 / s22),
+        stage.model.condition({b: value}).marginal([a]),
+    )
+
+
+def slicing(stage: Stage) -> Panels:
+    pair, value, mean, variance, conditional = _sliced(stage)
+    spreads = np.sqrt(np.diag(pair.covariance))
+    x, y = pair.mean[:, None] + spreads[:, None] * np.linspace(-4, 4, 49)
+    density = np.exp(pair.log_density(np.stack(np.meshgrid(x, y), axis=-1)))
+    slope = pair.covariance[0, 1] / pair.covariance[1, 1]
+    joint = [
+        plots.surface(x, y, density, float(density.max())),
+        ellipse(pair, 2, theme.GREEN),
+        plots.line(pair.mean[0] + slope * (y[[0, -1]] - pair.mean[1]), y[[0, -1]], theme.NEUTRAL, dash="dot"),
+        plots.line(x[[0, -1]], [value] * 2, theme.NEGATIVE),
+        plots.dots([mean], [value], theme.NEGATIVE),
+    ]
+    fine = np.linspace(x[0], x[-1], 145)
+    cut = np.exp(pair.log_density(np.column_stack([fine, np.full_like(fine, value)])))
+    peak = 1 / np.sqrt(2 * np.pi * variance)
+    curves = [
+        plots.line(
+            fine,
+            np.exp(pair.marginal(pair.names[:1]).log_density(fine[:, None])),
+            theme.NEUTRAL,
+            stage.t("marginal"),
+            dash="dot",
+        ),
+        plots.area(
+            fine, np.exp(conditional.log_density(fine[:, None])), theme.NEGATIVE, stage.t("conditional")
+        ),
+        plots.dots(fine[::4], (cut / np.trapezoid(cut, fine))[::4], theme.GREEN, stage.t("cut"), size=6),
+    ]
+    across, up = pair_axes(pair, 4)
+    rows = [
+        (stage.t("mean"), round(mean, 10), round(conditional.mean[0], 10)),
+        (stage.t("variance"), variance, conditional.covariance[0, 0]),
+    ]
+    names = {"a": listed(pair.names[:1]), "b": listed(pair.names[1:])}
+    verdict = stage.t("slice_verdict", before=float(pair.covariance[0, 0]), after=variance, **names)
+    return {
+        **stage.linked(),
+        "joint": plot(stage.t("joint"), plots.figure(joint, across, up)),
+        "slice": plot(
+            stage.t("slice", value=theme.brief(value), **names),
+            plots.figure(curves, across, plots.axis(stage.common("density"), (0, 1.15 * peak))),
+        ),
+        "check": two_routes(stage, ("sigma", "omega"), rows, verdict),
+    }
+
+
+def conditional_covariance_check(
+    stage: Stage, verdict: str, tone: str = "plain", variances: bool = False
+) -> Panel:
+    """Entries of Σ_{AB·C} by the Schur complement, and from the inverse of Ω with C struck out."""
+    model, (a, b, c) = stage.model, controls.sets(stage)
+    if not a or not b:
+        return readout(stage.common("check"), verdict=stage.common("need_sets"))
+    given = model.condition(dict.fromkeys(c, 0.0))
+    entries = [*[(a[0], a[0])] * variances, *product(a, b)]
+    rows = [
+        (
+            f"{listed([u])}, {listed([v])}",
+            model.conditional_covariance(u, v, c)[0, 0],
+            given.covariance[given.names.index(u), given.names.index(v)],
+        )
+        for u, v in entries[:4]
+    ]
+    title = stage.common("some_entries", count=len(entries)) if len(entries) > 4 else stage.common("entries")
+    return two_routes(stage, ("sigma", "omega"), rows, verdict, tone) | {"title": title}
+
+
+def blocks(stage: Stage) -> Panels:
+    kept = [name for name in stage.model.names if name not in controls.sets(stage)[2]]
+    outlines = controls.set_blocks(stage) | {"omega": [Block(kept, kept, theme.GREEN)]}
+    check = conditional_covariance_check(stage, stage.t("blocks_verdict"), variances=True)
+    return {**stage.linked(controls.set_marks(stage), outlines), "check": check}
+
+
+def _removed(stage: Stage) -> tuple[str, ...]:
+    chosen, names = stage.names("removed"), stage.model.names
+    return chosen if chosen is not None and len(set(chosen)) < len(names) else (names[len(names) // 2],)
+
+
+def pick_removed(stage: Stage, names: list[str]) -> Stage:
+    chosen = tuple(name for name in stage.model.names if (name in _removed(stage)) != (name in names))
+    stage.model.marginal(
+        [name for name in stage.model.names if name not in chosen]
+    )  # Refuses to remove them all.
+    return stage.but(removed=chosen)
+
+
+def removal(stage: Stage) -> Panels:
+    model, gone = stage.model, _removed(stage)
+    kept = [name for name in model.names if name not in gone]
+    marks = Marks(fills=dict.fromkeys(gone, controls.SET_COLOURS["C"]))
+    panels = stage.linked(marks, {"omega": [Block(kept, kept, theme.GREEN)]})
+    for key, reduced in (
+        ("given", model.condition(dict.fromkeys(gone, 0.0))),
+        ("ignored", model.marginal(kept)),
+    ):
+        filled = [
+            Block([u], [v]) for edge in filled_edges(model, reduced)[:60] for u, v in (edge, edge[::-1])
+        ]
+        omega = matrix_panels(
+            reduced, stage.view, stage.arrangement.order, stage.language, {"omega": filled}
+        )["omega"]
+        panels[f"{key}_graph"] = reduced_network(
+            stage, stage.t(f"{key}_graph", names=listed(gone, 2)), reduced, marks
+        )
+        panels[f"{key}_omega"] = omega | {
+            "title": stage.t(f"{key}_omega"),
+            "symbol": stage.t(f"{key}_symbol"),
+        }
+    return panels
+
+
+def numbers(stage: Stage) -> dict[str, Any]:
+    pair, value, mean, variance, _ = _sliced(stage)
+    (s11, s12), (_, s22) = pair.covariance
+    model, (a, b, c) = stage.model, controls.sets(stage)
+    if not a or not b:
+        a, b, c = controls.sets(stage.but(A=None))
+    before, after = model.conditional_covariance(a, b), model.conditional_covariance(a, b, c)
+    scalars = {"m1": pair.mean[0], "m2": pair.mean[1], "s11": s11, "s12": s12, "s22": s22}
+    return {
+        **{name: factor(number) for name, number in scalars.items()},
+        **{name: model.names.index(variable) + 1 for name, variable in zip("ij", pair.names, strict=True)},
+        **{name: tex_set(stage, part) for name, part in zip("ABC", (a, b, c), strict=True)},
+        "value": tex(value),
+        "mean": tex(mean),
+        "variance": tex(variance),
+        "before": tex_matrix(before),
+        "explained": tex_matrix(before - after),
+        "after": tex_matrix(after),
+    }
+
+
+def _further_out() -> tuple[str, dict[str, Any]]:
+    near, far = (toys.ar1(size=2).condition({"x2": value}) for value in (0.0, 3.0))
+    return trend(near.covariance[0, 0], far.covariance[0, 0]), {
+        "variance": far.covariance[0, 0],
+        "mean": far.mean[0],
+    }
+
+
+def _hub(conditioned: bool) -> tuple[str, dict[str, Any]]:
+    star = toys.star(size=5)
+    rest = star.condition({"x1": 0.0}) if conditioned else star.marginal(star.names[1:])
+    return str(len(rest.graph.edges)), {
+        "count": len(rest.graph.edges),
+        "partial": rest.partial_correlation[0, 1],
+    }
+
+
+LESSON = Lesson(
+    "conditioning",
+    {
+        "height": Steps(-3.0, 3.0, 0.2, 1.4),
+        "brush": OneOf(("A", "B", "C"), "C"),
+        **dict.fromkeys(("pair", "A", "B", "C", "removed"), Variables()),
+    },
+    {
+        "slice": Scene(
+            over_linked_view("joint slice check"),
+            slicing,
+            "height",
+            pick=controls.pick_pair,
+            selected=controls.chosen_pair,
+        ),
+        "blocks": Scene(SETS_GRID, blocks, controls.model_sweep, ("brush",), pick=controls.pick_into_set),
+        "removal": Scene(
+            Grid(
+                ("network given_graph ignored_graph", "omega given_omega ignored_omega"),
+                (1, 1, 1),
+                (278, 260),
+            ),
+            removal,
+            controls.model_sweep,
+            pick=pick_removed,
+        ),
+    },
+    numbers,
+    {
+        "far": {"recipe": Recipe.toy("ar1", 0.9), "height": 3.0},
+        "collider": {
+            "scene": "blocks",
+            "recipe": Recipe.toy("effect"),
+            "A": ("x",),
+            "B": ("y",),
+            "C": ("z",),
+        },
+        "hub": {"scene": "removal", "recipe": Recipe.toy("star"), "removed": ("x1",)},
+    },
+    {
+        "further": Question(TREND, _further_out),
+        "marginalise": Question(("0", "4", "6"), lambda: _hub(False)),
+        "condition": Question(("0", "4", "6"), lambda: _hub(True)),
+    },
+)

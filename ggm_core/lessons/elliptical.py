@@ -1,0 +1,176 @@
+"""Topic 3: elliptical distributions share contours and partial correlations, but not independence."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ggm_core.figures import plots, theme
+from ggm_core.figures.panels import Grid, Panels, plot
+from ggm_core.lessons.controls import chosen_pair, pick_pair
+from ggm_core.lessons.drawing import ellipse, over_linked_view, pair_axes, two_routes
+from ggm_core.lessons.fields import OneOf, Variables
+from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
+from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.writing import TREND, YES_NO, tex, trend, yes_no
+from ggm_core.model.arrays import Array
+from ggm_core.model.elliptical import RadialLaw, conditional_variance, elliptical_sample
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.regression import residuals
+
+LAWS = ("uniform", "normal", "t30", "t15", "t10", "t8", "t6", "t5", "t4")
+
+
+def _law(name: str, p: int) -> RadialLaw:
+    return RadialLaw("t", p, int(name[1:])) if name.startswith("t") else RadialLaw(name, p)
+
+
+def laws(stage: Stage) -> Panels:
+    model = stage.model
+    size, places = len(model.names), [model.names.index(name) for name in stage.pair]
+    law, pair = _law(stage["law"], size), model.marginal(stage.pair)
+    rows = elliptical_sample(model, law, max(20 * size, 100_000 // size), seed=5)
+    traces = [plots.cloud(*rows[:900, places].T, size=4), *(ellipse(pair, radius) for radius in (1, 2, 3))]
+    radii = np.linspace(0, 2 * np.sqrt(size) + 2, 121)
+    curves = [
+        plots.line(
+            radii, _law("normal", size).density(radii), theme.NEUTRAL, stage.t("option.normal"), dash="dot"
+        ),
+        plots.area(radii, law.density(radii), theme.POSITIVE, stage.t("chosen")),
+    ]
+    i, j = places
+    table = [
+        (stage.t("factor"), law.covariance_factor, np.mean(rows.var(axis=0) / np.diag(model.covariance))),
+        (stage.common("correlation"), model.correlation[i, j], np.corrcoef(rows[:, places].T)[0, 1]),
+        (
+            stage.common("partial"),
+            model.partial_correlation[i, j],
+            np.corrcoef(residuals(rows, places).T)[0, 1],
+        ),
+    ]
+    normal = law.family == "normal"
+    verdict = stage.t("normal_verdict" if normal else "other_verdict")
+    linked = stage.linked()
+    if stage.view.scale == "units":
+        linked["sigma"]["title"] = stage.t("sigma")
+    return {
+        **linked,
+        "cloud": plot(stage.t("cloud"), plots.figure(traces, *pair_axes(pair, 4.5))),
+        "radius": plot(
+            stage.t("radius"),
+            plots.figure(curves, plots.axis("r"), plots.axis(stage.common("density"), rangemode="tozero")),
+        ),
+        "check": two_routes(
+            stage,
+            ("formula", "simulation"),
+            [(n, round(a, 2), round(b, 2)) for n, a, b in table],
+            verdict,
+            yes_no(normal),
+        ),
+    }
+
+
+@cache
+def _round_cloud(name: str) -> tuple[Array, Array, Array, float]:
+    """Points to draw, the variance of x₂ in bands of |x₁|, those bands' middles, and the correlation."""
+    x, y = elliptical_sample(Gaussian.from_covariance(np.eye(2)), _law(name, 2), 300_000, seed=6).T
+    middles = np.arange(0, 3.1, 0.5)
+    bands = [
+        y[np.abs(np.abs(x) - middle) < 0.12] if middle < np.abs(x).max() - 0.12 else None
+        for middle in middles
+    ]
+    variances = np.array([np.nan if band is None else band.var() for band in bands])
+    return np.array([x[:1500], y[:1500]]), variances, middles, float(np.corrcoef(x, y)[0, 1])
+
+
+def spread(stage: Stage) -> Panels:
+    law = _law(stage["law"], 2)
+    points, variances, middles, correlation = _round_cloud(stage["law"])
+    x = np.linspace(-5, 5, 101)
+    sd = np.sqrt(conditional_variance(law, x))
+    sd[sd == 0] = np.nan
+    band = [plots.line(x, 2 * sd, theme.NEGATIVE, stage.t("band")), plots.line(x, -2 * sd, theme.NEGATIVE)]
+    curves = [
+        plots.line(x, sd**2, theme.NEGATIVE, stage.common("route.formula")),
+        plots.dots(middles, variances, theme.POSITIVE, stage.common("route.simulation")),
+    ]
+    rows = [("corr(x₁, x₂)", 0.0, round(correlation, 2))]
+    rows += [
+        (f"var(x₂ | x₁ = {middles[k]:g})", float(conditional_variance(law, middles[k])), variances[k])
+        for k in (0, 3)
+    ]
+    axes = plots.axis("x₁", (-5, 5)), plots.axis("x₂", (-5, 5))
+    return {
+        "cloud": plot(stage.t("round"), plots.figure([plots.cloud(*points), *band], *axes, square=True)),
+        "variance": plot(
+            stage.t("spread"),
+            plots.figure(curves, plots.axis("|x₁|", (-0.1, 3.2)), plots.axis("var(x₂ | x₁)", (0, 4.5))),
+        ),
+        "check": two_routes(
+            stage,
+            ("formula", "simulation"),
+            rows,
+            stage.t(f"verdict.{law.family}"),
+            yes_no(law.family == "normal"),
+            3,
+        ),
+    }
+
+
+def numbers(stage: Stage) -> dict[str, Any]:
+    size = len(stage.model.names)
+    law = _law(stage["law"], size)
+    low, high = conditional_variance(_law(stage["law"], 2), [0, 1.5])
+    square = tex(size * law.covariance_factor)
+    return {
+        "p": size,
+        "square": square,
+        "factor": tex(law.covariance_factor),
+        "low": tex(low),
+        "high": tex(high),
+    }
+
+
+def _independent() -> tuple[str, dict[str, Any]]:
+    low, high = conditional_variance(RadialLaw("t", 2, 5), [0, 3])
+    return yes_no(low == high), {"low": low, "high": high}
+
+
+def _partial() -> tuple[str, dict[str, Any]]:
+    normal = Recipe.toy("five").model
+    factor = RadialLaw("t", 5, 5).covariance_factor
+    before, after = (
+        model.partial_correlation[0, 1]
+        for model in (normal, Gaussian.from_covariance(factor * normal.covariance))
+    )
+    return trend(before, after), {"factor": factor, "after": after}
+
+
+def _disc() -> tuple[str, dict[str, Any]]:
+    before, after = conditional_variance(RadialLaw("uniform", 2), [0, 1.5])
+    return trend(before, after), {"before": before, "after": after}
+
+
+LESSON = Lesson(
+    "elliptical",
+    {"law": OneOf(LAWS, "t6"), "pair": Variables()},
+    {
+        "laws": Scene(
+            over_linked_view("cloud radius check"), laws, "law", pick=pick_pair, selected=chosen_pair
+        ),
+        "spread": Scene(
+            Grid(("cloud variance", "cloud check"), (1, 1), (330, 220)), spread, "law", uses_model=False
+        ),
+    },
+    numbers,
+    {
+        "rim": {"law": "uniform", "recipe": Recipe.toy("flip")},
+        "zero": {"law": "t5", "recipe": Recipe.toy("cause")},
+        "bow_tie": {"scene": "spread", "law": "t4"},
+    },
+    {
+        "independent": Question(YES_NO, _independent),
+        "partial": Question(TREND, _partial),
+        "disc": Question(TREND, _disc),
+    },
+)

@@ -1,0 +1,119 @@
+"""Topic 5: a density that factorises means independence."""
+
+from typing import Any
+
+import numpy as np
+
+from ggm_core.figures import plots, theme
+from ggm_core.figures.panels import Panels, plot
+from ggm_core.lessons import controls
+from ggm_core.lessons.drawing import over_linked_view, pair_axes, two_routes
+from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage, Sweep
+from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.writing import TREND, YES_NO, factor, listed, tex, trend, yes_no
+from ggm_core.model import toys
+from ggm_core.model.factorisation import density_slice
+from ggm_core.model.gaussian import Gaussian
+
+
+def cross_term(stage: Stage) -> Sweep:
+    """ω_xy from its lowest valid value to its highest."""
+    i, j = (stage.model.names.index(name) for name in stage.pair)
+    scale = np.sqrt(stage.model.precision[i, i] * stage.model.precision[j, j])
+    label = stage.t("cross", pair=listed(stage.pair))
+    sweep = controls.weight_sweep(stage, label, lambda r: theme.brief(-r * scale))
+    return Sweep(label, sweep.texts[::-1], sweep.stages[::-1], len(sweep.texts) - 1 - sweep.index)
+
+
+def slices(stage: Stage) -> Panels:
+    model = stage.model if stage["rest"] == "fixed" else stage.model.marginal(stage.pair)
+    point = model.mean + stage["height"] * np.sqrt(np.diag(model.covariance))
+    held = {name: value for name, value in zip(model.names, point, strict=True) if name not in stage.pair}
+    pair = model.condition(held).marginal(stage.pair)
+
+    def cut(reach: float, count: int) -> tuple[Any, Any, Any]:
+        x, y = pair.mean[:, None] + np.sqrt(np.diag(pair.covariance))[:, None] * np.linspace(
+            -reach, reach, count
+        )
+        return x, y, density_slice(model, stage.pair, x, y, point)
+
+    x, y, shown = cut(3.2, 27)
+    top, axes = float(shown.product.max()), pair_axes(pair, 3.2)
+
+    def picture(key: str, z: Any, top: float, signed: bool = False) -> dict[str, Any]:
+        return plot(
+            stage.t(f"{key}.{stage['rest']}"), plots.figure([plots.surface(x, y, z, top, signed)], *axes)
+        )
+
+    r = pair.correlation[0, 1]
+    exact, summed = -np.log1p(-r * r) / 2, cut(6.5, 51)[2].information
+    rows = [(stage.t("information"), round(float(exact), 8), round(summed, 8))]
+    verdict = stage.t(
+        f"verdict.{stage['rest']}.{yes_no(r == 0)}", a=listed(stage.pair[:1]), b=listed(stage.pair[1:])
+    )
+    return {
+        **stage.linked(),
+        "joint": picture("joint", shown.joint, 1.15 * top),
+        "product": picture("product", shown.product, 1.15 * top),
+        "difference": picture("difference", (shown.joint - shown.product).round(12), 0.25 * top, signed=True),
+        "check": two_routes(stage, ("formula", "grid"), rows, verdict, yes_no(r == 0), 3),
+    }
+
+
+def numbers(stage: Stage) -> dict[str, Any]:
+    i, j = (stage.model.names.index(name) for name in stage.pair)
+    omega = stage.model.precision
+    halves = {"xx": tex(omega[i, i] / 2), "yy": tex(omega[j, j] / 2), "xy": factor(omega[i, j])}
+    return {"i": i + 1, "j": j + 1, **halves}
+
+
+def _information(model: Gaussian, height: float = 0.0) -> float:
+    grid = np.linspace(-14, 14, 141)
+    return (
+        round(density_slice(model, ["x", "y"], grid, grid, np.full(len(model.names), height)).information, 9)
+        + 0.0
+    )
+
+
+def _ignoring_the_cause() -> tuple[str, dict[str, Any]]:
+    model = toys.common_cause()
+    given, ignored = _information(model), _information(model.marginal(["x", "y"]))
+    return yes_no(ignored == 0), {"given": given, "ignored": ignored}
+
+
+def _fixing_the_effect() -> tuple[str, dict[str, Any]]:
+    given = _information(toys.common_effect())
+    return yes_no(given == 0), {"given": given, "omega": toys.common_effect().precision[0, 1]}
+
+
+def _moving_the_slice() -> tuple[str, dict[str, Any]]:
+    before, after = (_information(toys.common_effect(), height) for height in (0, 2))
+    return trend(before, after), {"after": after}
+
+
+LESSON = Lesson(
+    "independence",
+    {"pair": Variables(), "rest": OneOf(("fixed", "ignored"), "fixed"), "height": Steps(-2.0, 2.0, 0.5, 0.0)},
+    {
+        "slices": Scene(
+            over_linked_view("joint product difference check"),
+            slices,
+            cross_term,
+            ("rest", "height"),
+            pick=controls.pick_pair,
+            selected=controls.chosen_pair,
+        )
+    },
+    numbers,
+    {
+        "cause": {"recipe": Recipe.toy("cause")},
+        "ignored": {"recipe": Recipe.toy("cause"), "rest": "ignored"},
+        "effect": {"recipe": Recipe.toy("effect")},
+    },
+    {
+        "cause": Question(YES_NO, _ignoring_the_cause),
+        "effect": Question(YES_NO, _fixing_the_effect),
+        "height": Question(TREND, _moving_the_slice),
+    },
+)

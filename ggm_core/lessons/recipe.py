@@ -1,0 +1,110 @@
+"""The model that the lecture pages share, in a form small enough to sweep and to compare."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ggm_core.figures import layout
+from ggm_core.lessons.catalogue import STRENGTH, TOYS
+from ggm_core.lessons.fields import Steps
+from ggm_core.model.editing import weakened, with_entry
+from ggm_core.model.gaussian import Gaussian
+
+Drawn = tuple[tuple[str, tuple[float, float]], ...]
+DATA_SCOPE = ""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A toy with its parameter, or a ``base`` model with the strength of its edges.
+
+    ``origin`` is the toy that the model is or was built from, or "data". A model from data is private.
+    ``tweak`` sets one partial correlation on top.
+    """
+
+    origin: str
+    value: float
+    size: int = 0
+    base: Gaussian | None = None
+    drawn: Drawn = ()
+    tweak: tuple[str, str, float] | None = None
+
+    @classmethod
+    def toy(cls, name: str, value: float | None = None, size: int | None = None) -> "Recipe":
+        toy = TOYS[name]
+        return cls(
+            name,
+            toy.values.default if value is None else value,
+            size or int(toy.sizes.default if toy.sizes else 0),
+        )
+
+    @classmethod
+    def from_data(cls, model: Gaussian) -> "Recipe":
+        return cls(
+            "data", 1.0, 0, model, tuple(layout.spring(model.partial_correlation, model.names).items())
+        )
+
+    @property
+    def kind(self) -> str:
+        """A toy's name, "built" or "data"."""
+        return "built" if self.origin != "data" and (self.base or self.tweak) else self.origin
+
+    @property
+    def private(self) -> bool:
+        return self.origin == "data"
+
+    @property
+    def scope(self) -> str:
+        """Models of one scope share dragged positions."""
+        return DATA_SCOPE if self.private else self.origin
+
+    @property
+    def parameter(self) -> tuple[str, Steps]:
+        return (
+            ("strength", STRENGTH) if self.base else (TOYS[self.origin].parameter, TOYS[self.origin].values)
+        )
+
+    @cached_property
+    def untweaked(self) -> Gaussian:
+        if self.base:
+            return self.base if self.value == 1 else weakened(self.base, self.value)
+        toy = TOYS[self.origin]
+        return toy.build(self.value, self.size) if toy.sizes else toy.build(self.value)
+
+    @cached_property
+    def model(self) -> Gaussian:
+        return (
+            with_entry(self.untweaked, "partial_correlation", *self.tweak) if self.tweak else self.untweaked
+        )
+
+    @cached_property
+    def positions(self) -> layout.Positions:
+        return dict(self.drawn) if self.base else TOYS[self.origin].drawing(self.model.names)
+
+    @cached_property
+    def settled(self) -> "Recipe":
+        """The same model with its tweak made part of the base."""
+        return self.holding(self.model) if self.tweak else self
+
+    def holding(self, model: Gaussian) -> "Recipe":
+        """An edited model. Its nodes keep their places, and a new one takes the emptiest spot."""
+        positions = {name: place for name, place in self.positions.items() if name in model.names}
+        for name in model.names:
+            if name not in positions:
+                positions[name] = _emptiest(list(positions.values()))
+        return Recipe(self.origin, 1.0, 0, model, tuple(positions.items()))
+
+    def renamed(self, old: str, new: str) -> "Recipe":
+        names = [new if name == old else name for name in self.model.names]
+        drawn = tuple((new if name == old else name, place) for name, place in self.positions.items())
+        return replace(self.holding(self.model), base=self.model.renamed(names), drawn=drawn)
+
+
+def _emptiest(taken: list[tuple[float, float]]) -> tuple[float, float]:
+    spots = np.array(
+        [(x, y) for x in np.linspace(-1, 1, 11) for y in np.linspace(-1, 1, 11) if x * x + y * y < 1.3]
+    )
+    room = np.linalg.norm(spots[:, None] - np.reshape(taken, (-1, 2)), axis=2).min(axis=1, initial=9)
+    x, y = spots[room.round(6).argmax()].round(3).tolist()
+    return x, y

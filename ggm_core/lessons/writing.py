@@ -1,0 +1,87 @@
+"""Numbers as LaTeX and as answers. Only numbers go into formulas, never a user's names."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ggm_core.figures import theme
+from ggm_core.lessons.lesson import Stage
+
+_MOST = 5
+YES_NO = ("yes", "no")
+TREND = ("up", "same", "down")
+SIGN = ("positive", "zero", "negative")
+
+
+def figures(value: float, digits: int = 4) -> str:
+    """For a readout.
+
+    >>> figures(-0.93750001), figures(0.0)
+    ('−0.9375', '0')
+    """
+    return f"{value:z.{digits}g}".replace("-", "−")
+
+
+def tex(value: float, digits: int = 4) -> str:
+    r"""
+    >>> print(tex(-1.5e-7))
+    -1.5\times10^{-7}
+    """
+    mantissa, _, exponent = f"{value:z.{digits}g}".partition("e")
+    return rf"{mantissa}\times10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def factor(value: float) -> str:
+    """In brackets if it could not follow an operator without them."""
+    return f"({tex(value)})" if value < 0 or "times" in tex(value) else tex(value)
+
+
+def tex_matrix(values: ArrayLike) -> str:
+    """At most five rows and columns."""
+    matrix = np.atleast_2d(np.asarray(values, dtype=float))
+    if matrix.size == 1:
+        return factor(float(matrix[0, 0]))
+    rows = [
+        "&".join([*(tex(v, 3) for v in row[:_MOST]), *[r"\cdots"] * (len(row) > _MOST)])
+        for row in matrix[:_MOST]
+    ]
+    return r"\begin{pmatrix}" + r"\\".join(rows + [r"\vdots"] * (len(matrix) > _MOST)) + r"\end{pmatrix}"
+
+
+def tex_sum(terms: Sequence[tuple[float, str]], most: int = _MOST) -> str:
+    r"""
+    >>> print(tex_sum([(0.5, "x_1"), (0.0, "x_2"), (-2.0, "x_3")]))
+    0.5\,x_1-2\,x_3
+    """
+    present = [(value, symbol) for value, symbol in terms if value]
+    written = "".join(
+        rf"{'+' if value > 0 else ''}{tex(value, 3)}\,{symbol}" for value, symbol in present[:most]
+    )
+    return (written.removeprefix("+") or "0") + r"+\cdots" * (len(present) > most)
+
+
+def tex_set(stage: Stage, names: Sequence[str]) -> str:
+    numbers = [str(place + 1) for place in sorted(stage.model.names.index(name) for name in names)]
+    return (
+        r"\{" + ",".join(numbers[:8] + [r"\dots"] * (len(numbers) > 8)) + r"\}" if numbers else r"\varnothing"
+    )
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    return (
+        ", ".join([*(theme.shortened(name, 16) for name in names[:most]), *["…"] * (len(names) > most)])
+        or "∅"
+    )
+
+
+def yes_no(truth: object) -> str:
+    return "yes" if truth else "no"
+
+
+def sign(value: float) -> str:
+    return "zero" if abs(value) < 1e-9 else "positive" if value > 0 else "negative"
+
+
+def trend(before: float, after: float) -> str:
+    return TREND[SIGN.index(sign(after - before))]

@@ -1,0 +1,116 @@
+"""A lesson on the page: controls, the board, the result with its proof, and the questions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+import streamlit as st
+
+from ggm_core.figures.panels import Panels, sweep
+from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.ui import controls, routes, shell
+from ggm_core.ui.board import Slider, send_frames, show_board
+from ggm_core.ui.lecture import prose, settings
+from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.linked import view_menu
+from ggm_core.ui.session import remembered
+from ggm_core.ui.words import say, t
+
+MOST_SWEPT = 40
+"""With more variables than this, frames would be too large to send, and the slider acts on release."""
+
+Draw = Callable[[Stage], Panels]
+Extra = Callable[[Lesson, Stage], None]
+
+
+def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | None = None) -> None:
+    """``tools`` adds to the row of controls, and ``beneath`` goes under the board."""
+    room = classroom()
+    stage = room.stage(lesson)
+    scene = lesson.scenes[stage["scene"]]
+    with shell.heading(f"{routes.LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
+        settings.preset_menu(lesson, stage)
+        if scene.uses_model:
+            view_menu(room.view)
+    with controls.row(vertical_alignment="center", gap="xsmall"):
+        settings.scene_controls(lesson, stage)
+        if tools:
+            tools(lesson, stage)
+    with st.container():
+        _instruction(lesson, stage, notice=bool(tools))
+
+    steps = lesson.sweep(stage)
+
+    def slide(index: int) -> None:
+        after = steps.stages[index]
+        room.change(lesson, lambda now: after if scene.uses_model else after.but(now.recipe))
+
+    def pick(names: list[str], _panel: str) -> None:
+        if step := scene.pick:
+            room.change(
+                lesson,
+                lambda now: step(
+                    now, [name for name in names if name in now.model.names] or list(now.model.names[:1])
+                ),
+            )
+
+    slider = Slider(steps.label, steps.texts, steps.index, str(hash(steps.stages)), slide)
+    current = steps.stages[steps.index]
+    # Pictures of a toy are the same for everyone. A model of the visitor's own stays in their session.
+    public = current.recipe.base is None
+    panels = (
+        _shared_panels(scene.draw, current)
+        if public
+        else remembered("panels", current, lambda: scene.draw(current))
+    )
+    show_board(
+        "lecture",
+        panels,
+        scene.grid,
+        selected=scene.selected(stage),
+        on_pick=pick if scene.pick else None,
+        slider=slider,
+    )
+
+    with st.container(key="numbers"):
+        if beneath:
+            beneath(lesson, stage)
+        prose.result(lesson, stage)
+    with st.container(key="prose"):
+        prose.questions(lesson, stage)
+    prose.neighbours(lesson)
+    if len(current.model.names) <= MOST_SWEPT:
+        frames = (
+            _shared_frames(scene.draw, steps.stages)
+            if public
+            else remembered("frames", steps.stages, lambda: _frames(scene.draw, steps.stages))
+        )
+        send_frames("lecture", slider, frames)
+
+
+def _instruction(lesson: Lesson, stage: Stage, notice: bool) -> None:
+    """A preset's story takes the place of a line, so that the board does not jump under the hand."""
+    room = classroom()
+    lines = [stage.t(f"do.{stage['scene']}"), *[t(f"toy.{stage.recipe.kind}.notice")] * notice]
+    for name in lesson.presets:
+        if lesson.preset(stage, name) == stage:
+            lines[-1] = stage.t(f"preset.{name}.why")
+    if room.refusal:
+        say(*lines[:-1], tone="lead")
+        say(room.refusal, tone="error")
+        room.refusal = None
+    else:
+        say(*lines, tone="lead")
+
+
+def _frames(draw: Draw, stages: tuple[Stage, ...]) -> str:
+    # Copies, so that the cache key does not keep every frame's model alive.
+    return sweep([draw(replace(stage, recipe=replace(stage.recipe))) for stage in stages])
+
+
+_shared_frames = lru_cache(maxsize=96)(_frames)
+
+
+@lru_cache(maxsize=256)
+def _shared_panels(draw: Draw, stage: Stage) -> Panels:
+    return draw(stage)
