@@ -41,8 +41,9 @@ class Criterion:
     def __init__(self, R: Array, n: float, gamma: float, pulse: Callable[[], None]) -> None:
         self.R, self.n, self.gamma = R, n, gamma
         self.pairs = len(R) * (len(R) - 1) // 2
+        self.singular = is_singular(R)
         # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
-        self.largest_degree = max(1, int(min(n / 2, len(R)))) if is_singular(R) else len(R)
+        self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular else len(R)
         self.completion = Completion(R, pulse)
         self.slow_fits = 0
 
@@ -88,7 +89,15 @@ class Criterion:
             if small:
                 self.slow_fits += 1
                 guess = self.completion.precision(iterate)
-                omega, found = newton(self.R, graph, guess, self.completion.pulse, 50, np.sqrt(accuracy / n))
+                omega, found = newton(
+                    self.R,
+                    graph,
+                    guess,
+                    self.completion.pulse,
+                    exists=not self.singular,
+                    steps=50,
+                    tol=np.sqrt(accuracy / n),
+                )
                 if not found:
                     return None
                 iterate = Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal())

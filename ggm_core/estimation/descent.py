@@ -177,10 +177,11 @@ def _blocks(R: Array, weight: Array) -> Iterator[NDArray[np.intp]]:
     """Ω is block diagonal over the components of the graph |s_ij| > λ. Small components travel together."""
     from ggm_core.estimation.kernels.penalised import components
 
-    labels = np.empty(len(R), np.int64)
-    components(R, weight, labels)
+    labels = np.zeros(len(R), np.int64)
+    if len(R) >= 2 * _SMALLEST_BLOCK:
+        components(R, weight, labels)
     sizes = np.bincount(labels)
-    if len(R) < 2 * _SMALLEST_BLOCK or sizes.max() > 0.95 * len(R):
+    if sizes.max() > 0.95 * len(R):
         yield np.arange(len(R))
         return
     small = sizes < _SMALLEST_BLOCK

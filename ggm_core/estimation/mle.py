@@ -147,11 +147,11 @@ def _iterate(
     rounding = min(1e-15 * omega.trace(), 1e-4)
     if max(gap, rounding) <= 1e-12 * p:
         return omega
-    last, found = newton(R, graph, omega, pulse) if affordable else (omega, False)
+    exists = not singular or (least < np.inf and not is_singular(iterate.W))
+    last, found = newton(R, graph, omega, pulse, exists=exists) if affordable else (omega, False)
     if found:
         return last
     if gap <= 1e-12 * p + rounding:
         return omega
-    exists = not singular or (least < np.inf and log_det(iterate.W) > -np.inf and not is_singular(iterate.W))
     nearest = unit_diagonal(inverse(last) if affordable else iterate.W)
     raise GGMError("mle_unconverged" if exists else "no_mle", names=weakest(nearest, names))

@@ -17,13 +17,21 @@ Positions = NDArray[np.intp]
 
 # A decrement this small that has stopped falling is rounding error.
 _CLOSE = 1e-3
-_LARGEST_DESIGN = 10_000_000
+# The most arithmetic that one step by QR may take.
+_QR_WORK = 4e9
 
 
 def newton(
-    R: Array, graph: Adjacency, start: Array, pulse: Callable[[], None], steps: int = 200, tol: float = 1e-9
+    R: Array,
+    graph: Adjacency,
+    start: Array,
+    pulse: Callable[[], None],
+    *,
+    exists: bool,
+    steps: int = 200,
+    tol: float = 1e-9,
 ) -> tuple[Array, bool]:
-    """The last Ω, and whether it is the minimum.
+    """The last Ω, and whether it is the minimum. More is spent on finding one if it surely ``exists``.
 
     The objective is self-concordant: a Newton decrement below 1 proves that a minimum exists, and its square
     bounds the distance to it.
@@ -36,7 +44,7 @@ def newton(
         stiffness = omega.diagonal().max()
         if stiffness > 1 / SINGULAR:
             break
-        careful = stiffness > 1e6 and len(i) * R.size <= 2 * _LARGEST_DESIGN
+        careful = stiffness > 1e6 and len(i) ** 2 * R.size <= (_QR_WORK if exists else _QR_WORK / 100)
         step = np.zeros_like(R)
         try:
             step[i, j], decrement = (_least_squares_step if careful else _normal_step)(R, omega, i, j)
