@@ -25,3 +25,10 @@ def models(draw, smallest=3, largest=7):
     weights += weights.T
     omega = weights + np.diag(np.abs(weights).sum(1) + rng.uniform(0.1, 1, size))
     return Gaussian.from_precision(omega, rng.normal(size=size))
+
+
+def five_nodes(coupling):
+    """Σ of the lecture's first model: a triangle with a tail."""
+    joined = np.zeros((5, 5))
+    joined[[0, 0, 1, 2, 3], [1, 2, 2, 3, 4]] = 1
+    return np.linalg.inv(np.eye(5) - coupling * (joined + joined.T))

@@ -58,7 +58,7 @@ def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int =
         x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
         r = float(np.mean(x * y))
         step = -(-len(x) // most)
-        dots = plots.cloud(x[::step], y[::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
+        dots = plots.cloud(np.c_[x, y][::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
         fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in (dots, fit)]
         place = {

@@ -43,10 +43,9 @@ def dots(
     return _scatter(x, y, "markers", name) | {"marker": {"color": colour, "size": 9, **style}}
 
 
-def cloud(
-    x: ArrayLike, y: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, size: float = 5
-) -> Trace:
-    """Many points. The board paints a trace so marked on a canvas, far faster than as SVG markers."""
+def cloud(points: ArrayLike, colour: str = theme.POSITIVE, name: str | None = None, size: float = 5) -> Trace:
+    """Many rows of x and y. The board paints them on a canvas, far faster than as SVG markers."""
+    x, y = np.asarray(points).T
     return dots(x, y, theme.tint(colour, 0.5), name, size=size) | {"meta": "cloud"}
 
 
@@ -102,7 +101,7 @@ def named_axis(names: Sequence[str], length: int = 14, **options: Any) -> dict[s
 
 
 def figure(
-    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], square: bool = False, **layout: Any
+    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False, **layout: Any
 ) -> Figure:
     """``square`` draws one unit equally long on both axes."""
     if square:

@@ -31,7 +31,7 @@ def springs(stage: Stage) -> Panels:
     corners = np.repeat(chain[:12, [i, j]], 2, axis=0)
     walk = (corners[1:, 0], corners[:-1, 1]) if i < j else (corners[:-1, 0], corners[1:, 1])
     traces = [
-        plots.cloud(*chain[:700, [i, j]].T, colour=theme.NEUTRAL, size=4),
+        plots.cloud(chain[:700, [i, j]], colour=theme.NEUTRAL, size=4),
         plots.line(*walk, theme.POSITIVE, width=1.5),
         ellipse(hot.marginal(stage.pair), 2),
     ]
@@ -75,8 +75,8 @@ def radius(stage: Stage) -> Panels:
     x = r[:, None] * u
 
     def scatter(points: Array, reach: float, letter: str) -> plots.Figure:
-        axes = (plots.axis(letter + index, (-reach, reach)) for index in "₁₂")
-        return plots.figure([plots.cloud(*points[:700].T, size=4)], *axes, square=True)
+        across, up = (plots.axis(letter + index, (-reach, reach)) for index in "₁₂")
+        return plots.figure([plots.cloud(points[:700], size=4)], across, up, square=True)
 
     radii, line = np.linspace(0, 7.5, 76), np.linspace(-4, 4, 41)
     lengths = [plots.line(radii, law.density(radii), theme.NEGATIVE, stage.t("maxwell" if n == 3 else "chi"))]

@@ -45,19 +45,20 @@ def ellipse(
     return plots.line(x, y, colour, name, width=2)
 
 
-def pair_axes(pair: Gaussian, reach: float) -> list[dict[str, object]]:
+def pair_axes(pair: Gaussian, reach: float) -> tuple[dict[str, object], dict[str, object]]:
     """``reach`` standard deviations either side of each mean."""
     spreads = reach * np.sqrt(np.diag(pair.covariance))
-    return [
+    across, up = (
         plots.axis(theme.shortened(name, 24), (mean - spread, mean + spread))
         for name, mean, spread in zip(pair.names, pair.mean, spreads, strict=True)
-    ]
+    )
+    return across, up
 
 
 def plain_graph(title: str, graph: Graph, positions: Positions, marks: Marks, scope: str) -> Panel:
     """A graph whose edges have no weights, and so no legend."""
     return network_panel(
-        title, 0.5 * graph.adjacency, graph.names, positions, marks=marks, top=1.2, scope=scope
+        title, np.where(graph.adjacency, 0.5, 0.0), graph.names, positions, marks=marks, top=1.2, scope=scope
     ) | {"legend": []}
 
 

@@ -16,7 +16,7 @@ from ggm_core.lessons.writing import TREND, YES_NO, tex, trend, yes_no
 from ggm_core.model.arrays import Array
 from ggm_core.model.elliptical import RadialLaw, conditional_variance, elliptical_sample
 from ggm_core.model.gaussian import Gaussian
-from ggm_core.model.regression import residuals
+from ggm_core.model.regression import residuals, sample_correlation
 
 LAWS = ("uniform", "normal", "t30", "t15", "t10", "t8", "t6", "t5", "t4")
 
@@ -30,7 +30,7 @@ def laws(stage: Stage) -> Panels:
     size, places = len(model.names), [model.names.index(name) for name in stage.pair]
     law, pair = _law(stage["law"], size), model.marginal(stage.pair)
     rows = elliptical_sample(model, law, max(20 * size, 100_000 // size), seed=5)
-    traces = [plots.cloud(*rows[:900, places].T, size=4), *(ellipse(pair, radius) for radius in (1, 2, 3))]
+    traces = [plots.cloud(rows[:900, places], size=4), *(ellipse(pair, radius) for radius in (1, 2, 3))]
     radii = np.linspace(0, 2 * np.sqrt(size) + 2, 121)
     curves = [
         plots.line(
@@ -41,11 +41,11 @@ def laws(stage: Stage) -> Panels:
     i, j = places
     table = [
         (stage.t("factor"), law.covariance_factor, np.mean(rows.var(axis=0) / np.diag(model.covariance))),
-        (stage.common("correlation"), model.correlation[i, j], np.corrcoef(rows[:, places].T)[0, 1]),
+        (stage.common("correlation"), model.correlation[i, j], sample_correlation(rows[:, places])),
         (
             stage.common("partial"),
             model.partial_correlation[i, j],
-            np.corrcoef(residuals(rows, places).T)[0, 1],
+            sample_correlation(residuals(rows, places)),
         ),
     ]
     normal = law.family == "normal"
@@ -101,7 +101,7 @@ def spread(stage: Stage) -> Panels:
     ]
     axes = plots.axis("x₁", (-5, 5)), plots.axis("x₂", (-5, 5))
     return {
-        "cloud": plot(stage.t("round"), plots.figure([plots.cloud(*points), *band], *axes, square=True)),
+        "cloud": plot(stage.t("round"), plots.figure([plots.cloud(points.T), *band], *axes, square=True)),
         "variance": plot(
             stage.t("spread"),
             plots.figure(curves, plots.axis("|x₁|", (-0.1, 3.2)), plots.axis("var(x₂ | x₁)", (0, 4.5))),

@@ -159,8 +159,10 @@ class Lesson:
             return scene.live(stage)
         kind = self.fields[scene.live]
         assert isinstance(kind, Steps | OneOf)
-        name = kind.text if isinstance(kind, Steps) else lambda option: stage.t(f"option.{option}")
-        stages = tuple(stage.but(**{scene.live: option}) for option in kind.options)
+        name: Callable[[Any], str] = (
+            kind.text if isinstance(kind, Steps) else lambda option: stage.t(f"option.{option}")
+        )
+        stages = tuple(stage.but(None, **{scene.live: option}) for option in kind.options)
         return Sweep(
             stage.t(f"field.{scene.live}"),
             tuple(map(name, kind.options)),

@@ -174,7 +174,7 @@ LESSON = Lesson(
         "ring": {"recipe": Recipe.toy("cycle", size=4), "A": ("x1",), "B": ("x3",), "C": ("x2",)},
         "cancel": {"recipe": Recipe.toy("cancel"), "A": ("x1",), "B": ("x3",), "C": ()},
         "grid": {"recipe": Recipe.toy("grid"), "A": ("x1",), "B": ("x9",), "C": ("x3", "x5", "x7")},
-        "coin": {"scene": "coin"},
+        "coin": {"scene": "coin", "noise": 0.1},
     },
     {
         "ring": Question(YES_NO, _ring),

@@ -16,7 +16,7 @@ from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import SIGN, TREND, factor, listed, sign, tex, tex_matrix, tex_sum, trend
 from ggm_core.model import toys
 from ggm_core.model.arrays import Array
-from ggm_core.model.regression import full_conditional, least_squares, residuals
+from ggm_core.model.regression import full_conditional, least_squares, residuals, sample_correlation
 
 
 def _rows(stage: Stage) -> Array:
@@ -28,8 +28,8 @@ def scatter(stage: Stage) -> Panels:
     i, j = places = [model.names.index(name) for name in stage.pair]
     raw, left = rows[:, places], residuals(rows, places)
     table = [
-        (stage.t("raw"), round(model.correlation[i, j], 2), round(np.corrcoef(raw.T)[0, 1], 2)),
-        (stage.t("residual"), round(model.partial_correlation[i, j], 2), round(np.corrcoef(left.T)[0, 1], 2)),
+        (stage.t("raw"), round(model.correlation[i, j], 2), round(sample_correlation(raw), 2)),
+        (stage.t("residual"), round(model.partial_correlation[i, j], 2), round(sample_correlation(left), 2)),
     ]
     sentence = explanation(model, stage.pair).text(stage.language)
     return {

@@ -69,7 +69,7 @@ def rotation(stage: Stage) -> Panels:
     law, angle = stage["law"], stage["angle"]
     points = sphere.rotated(_cloud(law), angle)
     arm = sphere.rotated(np.array([[0.0, 0.0], [3.8, 0.0]]), angle)
-    traces = [plots.cloud(*points[:1200].T), plots.line(*arm.T, theme.NEGATIVE, dash="dot")]
+    traces = [plots.cloud(points[:1200]), plots.line(arm[:, 0], arm[:, 1], theme.NEGATIVE, dash="dot")]
     edges = np.linspace(-4, 4, 41)
     shadows = [
         plots.histogram(_cloud(law)[:, 0], edges, theme.NEUTRAL, stage.t("before")),

@@ -46,7 +46,7 @@ def checked_matrix(values: ArrayLike, names: Sequence[str] | None) -> tuple[Arra
 
 
 def checked_inverse(matrix: Array, names: Sequence[str]) -> Array:
-    """The inverse of a symmetric matrix, with rounding error set to zero; refused if not positive definite."""
+    """A symmetric matrix's inverse, with rounding error set to zero; refused if not positive definite."""
     scaled = unit_diagonal(matrix)
     try:
         inverted = inverse(scaled)
@@ -71,7 +71,7 @@ def _refusal(scaled: Array, names: Sequence[str]) -> GGMError:
     _, first_bad = lapack.dpotrf(scaled, lower=True)
     size = first_bad or len(scaled)
     direction = np.abs(np.linalg.eigh(scaled[:size, :size]).eigenvectors[:, 0])
-    involved = [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max())]
+    involved = [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max()).tolist()]
     smallest = float(np.linalg.eigvalsh(scaled)[0])
     if smallest > -1e-10:
         return GGMError("singular", names=involved)

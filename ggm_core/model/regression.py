@@ -29,7 +29,7 @@ def model_residuals(model: Gaussian, rows: Array, names: Names) -> Array:
     """
     part = positions(model.names, names)
     pulls = (rows - model.mean) @ model.precision[:, part]
-    return np.linalg.solve(model.precision[np.ix_(part, part)], pulls.T).T
+    return np.asarray(np.linalg.solve(model.precision[np.ix_(part, part)], pulls.T).T)
 
 
 def full_conditional(model: Gaussian, name: str) -> tuple[Array, float]:
@@ -55,3 +55,12 @@ def least_squares(rows: Array, column: int) -> tuple[Array, float]:
     others = np.delete(centred, column, axis=1)
     slopes = np.linalg.lstsq(others, centred[:, column])[0]
     return np.insert(slopes, column, 0.0), float(np.var(centred[:, column] - others @ slopes))
+
+
+def sample_correlation(pairs: Array) -> float:
+    """Pearson's r of two columns.
+
+    >>> round(sample_correlation(np.array([[1.0, 2.0], [2.0, 1.0], [3.0, 3.0]])), 6)
+    0.5
+    """
+    return float(np.asarray(np.corrcoef(pairs.T))[0, 1])

@@ -11,7 +11,7 @@ from streamlit import net_util
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit would ask a web service for this machine's address whenever a foreign page called it.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     yield
 
 

@@ -174,6 +174,28 @@ class Visitor:
         self.page.mouse.up()
         return self.settle()
 
+    @property
+    def slider(self):
+        """The live control, once its frames have arrived."""
+        return self.page.locator(".ggm-live[data-ready=true] input")
+
+    def slide_to(self, text):
+        """By the keyboard, to the step that shows this text."""
+        self.slider.focus()
+        steps = self.slider.evaluate(
+            "(it, text) => it.closest('.ggm-board').board.live.slider.texts.indexOf(text) - it.value",
+            text,
+        )
+        for _ in range(abs(steps)):
+            self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+        expect(self.page.locator(".ggm-live output")).to_have_text(text)
+        expect(self.page.locator("body.ggm-moving")).to_have_count(0)
+        return self.settle()
+
+    def readings(self, panel):
+        """A readout's rows, as lists of text."""
+        return self.panel(panel).evaluate("root => root.view.spec.rows")
+
     def errors(self):
         return self.page.locator(
             ".ggm-say-error, [data-testid=stDialog], [data-testid=stException], .katex-error"

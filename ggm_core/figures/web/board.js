@@ -65,6 +65,7 @@ export class Board {
     this.scale.hidden = !names.some((name) => panels[name].kind === "matrix");
     this.place();
     this.draw();
+    this.writeTooltip();
   }
 
   place() {
@@ -107,10 +108,9 @@ export class Board {
   hover(names, event) {
     if (JSON.stringify(names) !== JSON.stringify(this.hovered)) {
       this.hovered = names;
-      const views = [...this.views.values()];
-      for (const view of views) view.mark();
-      const lines = names ? views.map((view) => view.describe(names)).filter(Boolean) : [];
-      this.tooltip.replaceChildren(element("b", "", names?.join(" — ")), element("div", "", lines.join("\u2003")));
+      this.clicked = false;
+      for (const view of this.views.values()) view.mark();
+      this.writeTooltip();
     }
     this.tooltip.hidden = !names || event.pointerType === "touch";
     if (this.tooltip.hidden) return;
@@ -120,8 +120,16 @@ export class Board {
     this.tooltip.style.top = `${event.clientY - top + 14}px`;
   }
 
-  /** A click on one variable or on a pair. */
+  writeTooltip() {
+    const names = this.hovered;
+    const lines = names ? [...this.views.values()].map((view) => view.describe(names)).filter(Boolean) : [];
+    this.tooltip.replaceChildren(element("b", "", names?.join(" — ")), element("div", "", lines.join("\u2003")));
+  }
+
+  /** A click on one variable or on a pair. The veil lifts, so that what the click does can be seen. */
   pick(names, panel) {
+    this.clicked = true;
+    for (const view of this.views.values()) view.mark();
     this.send({ type: "pick", names, panel });
   }
 

@@ -152,7 +152,8 @@ export class Network extends Panel {
   }
 
   finish(pen) {
-    const { look, hovered } = this.board;
+    const { look } = this.board;
+    const hovered = this.board.clicked ? null : this.board.hovered;
     const scale = this.network.getScale();
     const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
     drawHover(pen, this.surveyed, this.drawn.edges, hovered, bounds, look);

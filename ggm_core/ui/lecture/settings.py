@@ -54,7 +54,7 @@ def scene_controls(lesson: Lesson, stage: Stage) -> None:
 
 def model_menu(recipe: Recipe) -> None:
     room = classroom()
-    store = {"model": recipe.kind, "size": recipe.size}
+    store: controls.Store = {"model": recipe.kind, "size": recipe.size}
 
     def chosen() -> None:
         name = str(store["model"])
