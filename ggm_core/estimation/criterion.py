@@ -43,7 +43,7 @@ class Criterion:
         self.pairs = len(R) * (len(R) - 1) // 2
         self.singular = is_singular(R)
         # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
-        self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular else len(R)
+        self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular or n <= len(R) else len(R)
         self.completion = Completion(R, pulse)
         self.slow_fits = 0
 

@@ -1,25 +1,20 @@
 """From a table to a fitted model."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.sample import summarise
+from ggm_core.data.redundant import without_redundant
+from ggm_core.data.rows import rows_of
+from ggm_core.data.sample import Sample, summarise, summarise_matrix
 from ggm_core.errors import GGMError
-from ggm_core.estimation.auto import select_graph
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.lasso import graphical_lasso
-from ggm_core.estimation.mle import fit_graph
+from ggm_core.estimation.methods import ESTIMATORS
+from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings
-from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
-from ggm_core.model.graph import Graph
-from ggm_core.text import Message
-
-Progress = Callable[[float], None]
 
 
 def estimate(
@@ -32,50 +27,42 @@ def estimate(
     >>> len(fit.graph.edges), round(fit.deviance, 4), fit.df
     (6, 0.8957, 4)
     """
-    return fit_with(
-        data if isinstance(data, Dataset) else Dataset.from_frame(data), Settings(method, **options), progress
+    return fit_with(as_dataset(data), Settings.from_mapping({"method": method, **options}), progress or quiet)
+
+
+def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:
+    if isinstance(data, pd.DataFrame):
+        return Dataset.from_frame(data)
+    return data if isinstance(data, Dataset) else Dataset.from_values(data)
+
+
+def fit_with(data: Dataset, settings: Settings, progress: Progress = quiet) -> Fit:
+    data = prepared(data, settings)
+    return fit_sample(data, sample_of(data, settings, progress), settings, progress)
+
+
+def prepared(data: Dataset, settings: Settings) -> Dataset:
+    """The data less any column that repeats others; refused unless two variables are left to draw."""
+    data.check_enough()
+    data = without_redundant(data, settings.covariates)
+    data.check_enough()
+    if (count := len(set(data.names) - set(settings.covariates))) < 2:
+        raise GGMError("too_few_chosen", count=count)
+    return data
+
+
+def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> Sample:
+    if not data.is_matrix:
+        rows = rows_of(data, settings.covariates)
+        return summarise(rows, settings.missing, settings.correlation, lambda: progress(0.0))
+    if settings.correlation != "pearson":
+        raise GGMError("correlation_needs_rows", correlation=settings.correlation)
+    return summarise_matrix(data, settings.covariates)
+
+
+def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:
+    omega, outcome = ESTIMATORS[settings.method](sample, settings, progress)
+    model = Gaussian.from_precision(
+        omega / np.outer(sample.spread, sample.spread), sample.means, sample.names
     )
-
-
-def fit_with(data: Dataset, settings: Settings, progress: Progress | None = None) -> Fit:
-    sample = summarise(data)
-    S, n, names = sample.correlation, sample.n, sample.names
-
-    def model(precision: Array) -> Gaussian:
-        return Gaussian.from_precision(
-            precision / np.outer(sample.spread, sample.spread), sample.means, names
-        )
-
-    if settings.graph is not None:
-        given = fit_graph(S, Graph(names, settings.graph).adjacency, n, names)
-        summary = (Message("summary.given"),)
-        return Fit(
-            model(given.precision),
-            data,
-            sample,
-            settings,
-            summary,
-            None,
-            given.deviance,
-            given.df,
-            given.p_value,
-        )
-    if settings.method == "glasso":
-        solution = graphical_lasso(S, 0.1 if settings.penalty is None else settings.penalty, names=names)
-        if not solution.converged:
-            raise GGMError("not_converged", penalty=solution.penalty, gap=solution.duality_gap)
-        summary = (Message("summary.glasso", {"penalty": solution.penalty}),)
-        return Fit(model(solution.precision), data, sample, settings, summary, solution.penalty)
-    gamma = 0.75 if settings.gamma is None else settings.gamma
-    chosen = select_graph(S, n, gamma, progress, names=names)
-    summary = (Message("summary.auto", {"gamma": gamma}),)
-    return Fit(
-        model(chosen.fit.precision),
-        data,
-        sample,
-        settings,
-        summary,
-        chosen.penalty,
-        chosen.fit.deviance,
-        chosen.fit.df,
-    )
+    return Fit(model, data, sample, settings, **vars(outcome))

@@ -1,11 +1,14 @@
 """An estimated model with the record of how it was reached."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from ggm_core.data.checks import DataCheck, check_rows
 from ggm_core.data.dataset import Dataset
 from ggm_core.data.sample import Sample
+from ggm_core.estimation.methods import Outcome
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
@@ -13,19 +16,13 @@ from ggm_core.text import Message
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit:
-    """``model`` is in the data's units. ``summary`` says in sentences what the method did."""
+class Fit(Outcome):
+    """``model`` is in the data's units, and ``sample`` is what the method was given."""
 
     model: Gaussian
     data: Dataset
     sample: Sample
     settings: Settings
-    summary: tuple[Message, ...]
-    penalty: float | None = None
-    deviance: float | None = None
-    df: int | None = None
-    p_value: float | None = None
-    """Only for a graph that was given: choosing a graph from the data invalidates the test."""
 
     @property
     def graph(self) -> Graph:
@@ -35,10 +32,17 @@ class Fit:
     def n(self) -> float:
         return self.sample.n
 
+    @cached_property
+    def check(self) -> DataCheck | None:
+        """Blanks, skew and outliers in the rows; ``None`` for a matrix."""
+        return self.sample.rows and check_rows(self.sample.rows)
+
     @property
     def notices(self) -> tuple[Message, ...]:
         """Everything that was assumed or changed on the way from the file."""
-        return self.data.notices + self.sample.notices
+        findings = self.check.findings if self.check and self.settings.correlation == "pearson" else ()
+        distorted = [finding.message for finding in findings if finding.kind in ("skew", "outliers")][:1]
+        return (*self.data.notices, *self.sample.notices, *distorted, *self.warnings)
 
     @property
     def edges(self) -> list[tuple[str, str, float]]:

@@ -5,11 +5,11 @@ from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import eigh, lapack
+from scipy.linalg import lapack
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, unit_diagonal
-from ggm_core.model.definite import checked_matrix
+from ggm_core.model.definite import checked_matrix, weakest
 
 # An eigenvalue of a correlation matrix this little below zero is rounding error.
 _ROUNDING = 1e-9
@@ -49,12 +49,6 @@ def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bo
     if not isinstance(value, Real) or not least <= float(value) < np.inf or (strictly and value == least):
         raise GGMError(code, value=value)
     return float(value)
-
-
-def weakest(matrix: Array, names: Sequence[str]) -> list[str]:
-    """The variables that carry the direction of least variance: the place to name in a refusal."""
-    direction = np.abs(eigh(matrix, subset_by_index=(0, 0))[1][:, 0])
-    return [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max()).tolist()]
 
 
 def in_units(omega: Array, sigma: Array, spread: Array) -> tuple[Array, Array]:

@@ -13,9 +13,10 @@ from scipy.special import chdtrc
 from ggm_core.errors import GGMError
 from ggm_core.estimation.completion import SINGULAR, Adjacency, Completion, Iterate
 from ggm_core.estimation.factor import block, is_singular, log_det, sparse_inverse, sparse_log_det
-from ggm_core.estimation.inputs import checked_covariance, checked_graph, checked_number, in_units, weakest
+from ggm_core.estimation.inputs import checked_covariance, checked_graph, checked_number, in_units
 from ggm_core.estimation.newton import newton
 from ggm_core.model.arrays import Array, inverse, unit_diagonal
+from ggm_core.model.definite import weakest
 
 # Sweeps before Newton's method takes over, the most free entries it can afford, and sweeps when it cannot.
 _SWEEPS, _NEWTON_SIZE, _SWEEPS_ALONE = 300, 4000, 5000

@@ -36,13 +36,7 @@ def caveats(fit: Fit) -> list[Message]:
 
 def account(fit: Fit) -> list[Message]:
     """What the method did, and how well the graph fits."""
-    if fit.deviance is None or not fit.df:
-        return list(fit.summary)
-    numbers = {"deviance": f"{fit.deviance:.4f}", "df": fit.df, "p": fit.p_value}
-    return [
-        *fit.summary,
-        Message("summary.deviance" if fit.p_value is None else "summary.deviance_test", numbers),
-    ]
+    return list(fit.summary)
 
 
 def fit_record(fit: Fit, language: str = "en") -> dict[str, Any]:

@@ -31,3 +31,18 @@ def inverse(matrix: Array) -> Array:
         raise np.linalg.LinAlgError("not positive definite")
     lower, _ = lapack.dpotri(factor, lower=True)
     return np.asarray(lower + np.tril(lower, -1).T)
+
+
+def partial_correlation(precision: Array) -> Array:
+    """−ω_ij / √(ω_ii ω_jj), with a unit diagonal."""
+    partial = 0.0 - unit_diagonal(precision)
+    np.fill_diagonal(partial, 1.0)
+    return partial
+
+
+def symmetric(pairs: ArrayLike, diagonal: float = 0.0) -> Array:
+    """The matrix whose upper triangle, by rows, is ``pairs``."""
+    size = round((1 + (1 + 8 * np.size(pairs)) ** 0.5) / 2)
+    matrix, (rows, columns) = diagonal * np.eye(size), np.triu_indices(size, 1)
+    matrix[rows, columns] = matrix[columns, rows] = pairs
+    return matrix

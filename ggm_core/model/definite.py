@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import eigh, lapack
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, inverse, unit_diagonal
@@ -66,12 +66,17 @@ def without_rounding(unit_free: Array) -> Array:
     return np.where(np.abs(unit_free) < _ROUNDING, 0.0, unit_free)
 
 
+def weakest(matrix: Array, names: Sequence[str]) -> list[str]:
+    """The variables that carry the direction of least variance: the place to name in a refusal."""
+    direction = np.abs(eigh(matrix, subset_by_index=(0, 0))[1][:, 0])
+    return [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max()).tolist()]
+
+
 def _refusal(scaled: Array, names: Sequence[str]) -> GGMError:
     """Names the variables that carry the direction in which the matrix fails."""
     _, first_bad = lapack.dpotrf(scaled, lower=True)
     size = first_bad or len(scaled)
-    direction = np.abs(np.linalg.eigh(scaled[:size, :size]).eigenvectors[:, 0])
-    involved = [names[i] for i in np.flatnonzero(direction > 0.05 * direction.max()).tolist()]
+    involved = weakest(scaled[:size, :size], names)
     smallest = float(np.linalg.eigvalsh(scaled)[0])
     if smallest > -1e-10:
         return GGMError("singular", names=involved)

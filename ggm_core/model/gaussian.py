@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ggm_core.errors import GGMError
-from ggm_core.model.arrays import Array, frozen, unit_diagonal
+from ggm_core.model.arrays import Array, frozen, partial_correlation, unit_diagonal
 from ggm_core.model.definite import checked_inverse, checked_matrix, without_rounding
 from ggm_core.model.graph import Graph
 from ggm_core.model.names import Names, checked_names, disjoint, positions
@@ -58,7 +58,7 @@ class Gaussian:
     @cached_property
     def partial_correlation(self) -> Array:
         """R = 2I − C^(−1/2) Ω C^(−1/2) with C = diag(Ω): each pair's correlation given all the rest."""
-        return frozen(2 * np.eye(len(self.names)) - unit_diagonal(self.precision))
+        return frozen(partial_correlation(self.precision))
 
     @cached_property
     def graph(self) -> Graph:

@@ -1,0 +1,68 @@
+"""A short check of the data for what would mislead a Gaussian model, with the remedy for each finding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ggm_core.data.correlation import standardised
+from ggm_core.data.rows import Rows
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.text import Message
+
+STRONG_SKEW = 2.0
+FAR_OUT = 6.0
+"""An outlier lies this many standard deviations from the median, as judged by the middle 80% of cells."""
+_MIDDLE_80 = 2.563
+_MOSTLY_BLANK = 0.5
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The remedy is to change the ``settings``, or to leave out the variables in ``drop``."""
+
+    kind: str
+    message: Message
+    settings: Mapping[str, str] = field(default_factory=dict)
+    drop: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class DataCheck:
+    """One entry for each variable: its share of blanks, its skewness, and its count of outliers."""
+
+    names: tuple[str, ...]
+    blank: Array
+    skew: Array
+    outliers: Array
+    findings: tuple[Finding, ...]
+
+
+def check_rows(rows: Rows) -> DataCheck:
+    """Ordinal variables are bounded, so they are never called skewed or outlying."""
+    names, values = rows.names[: rows.drawn], rows.values[:, : rows.drawn]
+    ordinal, blank = rows.ordinal[: rows.drawn], np.isnan(values).mean(axis=0)
+    skew, outliers = np.zeros(len(names)), np.zeros(len(names))
+    for j, column in enumerate(values.T):
+        z = standardised(column[~np.isnan(column)])
+        low, middle, high = np.quantile(z, [0.1, 0.5, 0.9])
+        skew[j] = np.mean(z * z * z)
+        if high > low and not ordinal[j]:
+            outliers[j] = np.count_nonzero(np.abs(z - middle) > FAR_OUT * (high - low) / _MIDDLE_80)
+
+    def worst(size: Array, chosen: Array) -> list[str]:
+        return [names[j] for j in np.argsort(-size, kind="stable") if chosen[j]]
+
+    def finding(kind: str, listed: list[str], **remedy: object) -> list[Finding]:
+        message = Message(f"check.{kind}", {"names": listed[:3], "count": len(listed)})
+        return [Finding(kind, message, **remedy)] if listed else []  # type: ignore[arg-type]
+
+    skewed = (np.abs(skew) > STRONG_SKEW) & ~ordinal
+    sparse = worst(blank, blank > _MOSTLY_BLANK)
+    findings = (
+        *finding("skew", worst(np.abs(skew), skewed), settings={"correlation": "npn"}),
+        *finding("outliers", worst(outliers, outliers > 0), settings={"correlation": "npn"}),
+        *finding("blank", sparse, drop=tuple(sparse)),
+        *finding("ordinal", worst(np.abs(skew), ordinal), settings={"correlation": "polychoric"}),
+    )
+    return DataCheck(names, frozen(blank), frozen(skew), frozen(outliers), findings)

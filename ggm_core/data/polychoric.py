@@ -1,0 +1,127 @@
+"""Correlations of the Gaussian variables that lie behind ordered answers.
+
+Two steps (Olsson, 1979; Olsson, Drasgow and Dorans, 1982): each variable's thresholds come from its own
+proportions, and each pair's ρ then maximises the likelihood of the rows that have both.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from ggm_core.model.arrays import Array
+
+Score = Callable[[Array, NDArray[np.intp]], tuple[Array, Array]]
+"""The slope of the log likelihood, and the information, at ρ for the chosen problems."""
+
+_LARGEST = 0.999
+_FAR = 8.5
+_TINY = 1e-14
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+_PAIRS_AT_ONCE = 1500
+
+
+def latent_correlation(
+    values: Array, ordinal: NDArray[np.bool_], pearson: Array, pulse: Callable[[], None]
+) -> Array:
+    """Polychoric for two ordinal columns, polyserial for one, and ``pearson`` for none."""
+    R, ordered, others = pearson.copy(), np.flatnonzero(ordinal), np.flatnonzero(~ordinal)
+    codes, cuts = _thresholds(values[:, ordered])
+    levels = cuts.shape[1] - 1
+    first, second = np.triu_indices(len(ordered), 1)
+    for start in range(0, len(first), _PAIRS_AT_ONCE):
+        pulse()
+        a, b = first[start : start + _PAIRS_AT_ONCE], second[start : start + _PAIRS_AT_ONCE]
+        tables = np.array([_table(codes[i], codes[j], levels) for i, j in zip(a, b, strict=True)])
+        i, j = ordered[a], ordered[b]
+        R[i, j] = R[j, i] = _maximise(_polychoric(tables, cuts[a], cuts[b]), pearson[i, j])
+    Z = (values[:, others] - np.nanmean(values[:, others], axis=0)) / np.nanstd(values[:, others], axis=0)
+    for place, i in enumerate(ordered.tolist() if len(others) else []):
+        pulse()
+        seen = codes[place] < levels
+        score = _polyserial(Z[seen].T, cuts[place][codes[place][seen]], cuts[place][codes[place][seen] + 1])
+        R[i, others] = R[others, i] = _maximise(score, pearson[i, others])
+    return R
+
+
+def _thresholds(values: Array) -> tuple[NDArray[np.int16], Array]:
+    """Each column's answers as 0, 1, … with one more for a blank, and the thresholds around them."""
+    distinct = [np.unique(column[~np.isnan(column)], return_counts=True) for column in values.T]
+    levels = max((len(answers) for answers, _ in distinct), default=0)
+    codes, cuts = np.empty(values.T.shape, np.int16), np.full((len(distinct), levels + 1), _FAR)
+    for j, (answers, counts) in enumerate(distinct):
+        codes[j] = np.where(np.isnan(values[:, j]), levels, np.searchsorted(answers, values[:, j]))
+        cuts[j, : len(answers)] = np.r_[-_FAR, ndtri(np.cumsum(counts)[:-1] / counts.sum())]
+    return codes, cuts
+
+
+def _table(a: NDArray[np.int16], b: NDArray[np.int16], levels: int) -> Array:
+    """One empty cell in a 2×2 table would give ρ = ±1. It gets half a case, and the margins are kept."""
+    table = np.bincount(a * (levels + 1) + b, minlength=(levels + 1) ** 2).reshape(levels + 1, -1)
+    counts = table[:levels, :levels].astype(float)
+    if np.count_nonzero(counts) == 3 == np.count_nonzero(counts[:2, :2]):
+        sign = np.array([[0.5, -0.5], [-0.5, 0.5]])
+        counts[:2, :2] += sign if counts[0, 0] * counts[1, 1] == 0 else -sign
+    return counts
+
+
+def _polychoric(tables: Array, down: Array, across: Array) -> Score:
+    """Φ₂(h, k; ρ) = Φ(h)Φ(k) + ∫₀^ρ φ₂(h, k; t) dt, integrated over arcsin t."""
+
+    def score(rho: Array, chosen: NDArray[np.intp]) -> tuple[Array, Array]:
+        h, k, counts = down[chosen][:, :, None], across[chosen][:, None, :], tables[chosen]
+        product, squares = (h * k)[:, 1:-1, 1:-1], (h * h + k * k)[:, 1:-1, 1:-1] / 2
+        angle = np.arcsin(rho)[:, None, None]
+
+        def kernel(at: Array) -> Array:
+            return np.asarray(np.exp((product * np.sin(at) - squares) / np.cos(at) ** 2) / (2 * np.pi))
+
+        below = ndtr(h) * ndtr(k)
+        for node, weight in zip(_NODES, _WEIGHTS, strict=True):
+            below[:, 1:-1, 1:-1] += weight * angle / 2 * kernel(angle * (node + 1) / 2)
+        density = np.zeros_like(below)
+        density[:, 1:-1, 1:-1] = kernel(angle) / np.cos(angle)
+        chance, slope = (np.diff(np.diff(corner, axis=1), axis=2) for corner in (below, density))
+        ratio = slope / np.maximum(chance, _TINY)
+        # A case in a cell that ρ makes all but impossible pulls ρ back toward zero.
+        pull = np.where(chance > _TINY, ratio, -rho[:, None, None] * 30 / np.cos(angle) ** 2)
+        return (counts * pull).sum(axis=(1, 2)), (counts * pull * pull).sum(axis=(1, 2))
+
+    return score
+
+
+def _polyserial(Z: Array, lower: Array, upper: Array) -> Score:
+    """An answer's chance given z is Φ((τ₊ − ρz)/s) − Φ((τ₋ − ρz)/s), with s² = 1 − ρ²."""
+
+    def score(rho: Array, chosen: NDArray[np.intp]) -> tuple[Array, Array]:
+        z, r = Z[chosen], rho[:, None]
+        s = np.sqrt(1 - r * r)
+        low, high = (lower - r * z) / s, (upper - r * z) / s
+        chance = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
+        slope = np.exp(-high * high / 2) * (upper * r - z) - np.exp(-low * low / 2) * (lower * r - z)
+        ratio = slope / (np.sqrt(2 * np.pi) * s**3 * np.maximum(chance, 1e-300))
+        pull = np.where(chance < 1e-300, -r * 700 / s**2, ratio)
+        return np.nansum(pull, axis=1), np.nansum(pull * pull, axis=1)
+
+    return score
+
+
+def _maximise(score: Score, start: Array) -> Array:
+    """Many roots at once: secant steps, kept inside a bracket that falls back on halving."""
+    rho, open_ = np.clip(start, -0.95, 0.95), np.arange(len(start))
+    low, high = np.full_like(rho, -_LARGEST), np.full_like(rho, _LARGEST)
+    before, slope_before = np.full_like(rho, np.nan), np.zeros_like(rho)
+    for _ in range(60):
+        at = rho[open_]
+        slope, information = score(at, open_)
+        low[open_[slope > 0]], high[open_[slope <= 0]] = at[slope > 0], at[slope <= 0]
+        secant = (slope_before[open_] - slope) / (at - before[open_])
+        before[open_], slope_before[open_] = at, slope
+        step = at + slope / np.where(secant > 0, secant, information + _TINY)
+        inside = (low[open_] <= step) & (step <= high[open_])
+        rho[open_] = np.where(inside, step, (low[open_] + high[open_]) / 2)
+        open_ = open_[np.abs(rho[open_] - at) > 1e-7]
+        if not len(open_):
+            break
+    return rho

@@ -1,0 +1,67 @@
+"""The numbers that an estimate is made from, in a form that is quick to resample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ggm_core.data.column import Column
+from ggm_core.data.dataset import Dataset
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The first ``drawn`` columns are the variables of the graph, and the rest are covariates."""
+
+    values: Array
+    names: tuple[str, ...]
+    ordinal: NDArray[np.bool_]
+    drawn: int
+
+    def take(self, indices: NDArray[np.intp]) -> "Rows":
+        return replace(self, values=self.values[indices])
+
+    def adjusted(self) -> Array:
+        """The variables less their regression on the covariates, with their means and blanks kept."""
+        own, given = self.values[:, : self.drawn], self.values[:, self.drawn :]
+        if not given.size:
+            return own
+        target, design = (np.nan_to_num(part - np.nanmean(part, axis=0)) for part in (own, given))
+        return np.asarray(own - design @ np.linalg.lstsq(design, target)[0])
+
+
+def rows_of(data: Dataset, covariates: Sequence[str] = ()) -> Rows:
+    """A covariate of words or text becomes one indicator for each answer but the first."""
+    if data.values is None:
+        raise GGMError("matrix_has_no_rows")
+    drawn = [column for column in data.columns if column.used and column.name not in covariates]
+    names, ordinal = [column.name for column in drawn], [column.kind == "ordinal" for column in drawn]
+    if not covariates:
+        return Rows(data.values, tuple(names), np.array(ordinal), len(drawn))
+    parts = [np.asarray(column.numbers) for column in drawn]
+    for name in covariates:
+        for label, numbers in _coded(data.column(name)).items():
+            names.append(label)
+            ordinal.append(False)
+            parts.append(numbers)
+    return Rows(np.column_stack(parts), tuple(names), np.array(ordinal), len(drawn))
+
+
+def can_adjust_for(column: Column) -> bool:
+    return len(column.levels) != 1 and (column.usable or bool(column.levels))
+
+
+def _coded(column: Column) -> dict[str, Array]:
+    if not can_adjust_for(column):
+        raise GGMError("bad_covariate", name=column.name)
+    if column.numbers is not None:
+        return {column.name: column.numbers}
+    labels = pd.Series(column.labels())
+    return {
+        f"{column.name} = {level}": np.where(labels.isna(), np.nan, labels == level)
+        for level in column.levels[1:]
+    }

@@ -1,0 +1,43 @@
+"""Tests of the partial correlations: t = r√(n − p)/√(1 − r²), on n − p degrees of freedom."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri, stdtr
+
+from ggm_core.model.arrays import Array, frozen, symmetric
+
+
+@dataclass(frozen=True, eq=False)
+class PairTests:
+    """Matrices over every pair. The intervals are Fisher's, at level 1 − α, for one pair at a time."""
+
+    names: tuple[str, ...]
+    partial_correlation: Array
+    p_value: Array
+    adjusted: Array
+    lower: Array
+    upper: Array
+
+
+def pair_tests(partial: Array, n: float, names: tuple[str, ...], correction: str, alpha: float) -> PairTests:
+    r, df = partial[np.triu_indices(len(partial), 1)], n - len(partial)
+    p_value = 2 * stdtr(df, -np.abs(r) * np.sqrt(df / (1 - r * r)))
+    reach = ndtri(1 - alpha / 2) / np.sqrt(df - 1)
+    pairs = (p_value, adjust(p_value, correction), *(np.tanh(np.arctanh(r) + by) for by in (-reach, reach)))
+    return PairTests(names, frozen(partial), *(frozen(symmetric(values, 1.0)) for values in pairs))
+
+
+def adjust(p_values: Array, correction: str) -> Array:
+    """Holm's step-down, Benjamini and Hochberg's step-up (``bh``), or ``none``.
+
+    >>> adjust(np.array([0.01, 0.04, 0.03]), "holm").tolist()
+    [0.03, 0.06, 0.06]
+    """
+    order, count = np.argsort(p_values), len(p_values)
+    ranked = p_values[order]
+    if correction == "holm":
+        ranked = np.maximum.accumulate(ranked * np.arange(count, 0, -1))
+    elif correction == "bh":
+        ranked = np.minimum.accumulate((ranked * count / np.arange(1, count + 1))[::-1])[::-1]
+    return np.asarray(np.minimum(ranked, 1)[np.argsort(order)])
