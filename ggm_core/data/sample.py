@@ -124,8 +124,11 @@ def _pairwise(rows: Rows, Z: Array) -> Sample:
         raise GGMError("pair_never_seen", a=rows.names[a], b=rows.names[b], count=int(counts[a, b]))
     known = np.nan_to_num(R)
     if np.isnan(Z).any(axis=1).all():
+        # Chance is no excuse if the contradiction survives moving every pair 2.5 standard errors toward zero.
+        size = np.arctanh(np.minimum(np.abs(known), 0.9999)) - 2.5 / np.sqrt(np.maximum(counts - 3, 1))
+        cautious = np.where(np.eye(p, dtype=bool), 1, np.sign(known) * np.tanh(np.maximum(size, 0)))
         lowest = matrices.smallest_eigenvalue(known)
-        if lowest < -2 * np.sqrt(p / counts.min()):
+        if max(lowest, matrices.smallest_eigenvalue(cautious)) < -0.05:
             raise GGMError("pairs_contradict", names=weakest(known, rows.names), eigenvalue=lowest)
     n = float(counts.sum() - counts.trace()) / (p * (p - 1))
     return Sample(rows.names, n, np.nanmean(rows.values, axis=0), np.nanstd(rows.values, axis=0), R, (), rows)

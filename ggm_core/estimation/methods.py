@@ -69,6 +69,8 @@ def glasso(sample: Sample, settings: Settings, progress: Progress) -> tuple[Arra
         penalty, progress = tuned.penalty, within(progress, 0.9, 0.1)
         if penalty == penalty_grid(sample.correlation, tuning.STEPS)[-1]:
             warnings.append(Message("summary.smallest_penalty"))
+        elif penalty == tuned.penalties[0] and settings.selection == "stars":
+            warnings.append(Message("summary.stars_empty"))
     solution = graphical_lasso(sample.correlation, penalty, names=sample.names, progress=progress)
     details = {"penalty": penalty, "parts": tuned and tuned.parts, "seed": settings.seed}
     summary = (Message(f"summary.{settings.selection or 'glasso'}", details), _SHRUNK)

@@ -1,0 +1,59 @@
+"""Groups of variables, found or given, and the variables that bridge them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.names import positions
+
+_STARTS, _MOST_EDGES_FOR_STARTS = 10, 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Communities:
+    """Each variable's label, ``None`` if it has none, and its Σ|r| to variables with another label."""
+
+    names: tuple[str, ...]
+    labels: tuple[str | None, ...]
+    bridge_strength: Array
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(label for label in self.labels if label is not None))
+
+
+def communities(model: Gaussian, given: Mapping[str, object] | None = None) -> Communities:
+    """Without ``given`` labels by name, the best modularity of seeded Louvain runs on |r| decides.
+
+    >>> from ggm_core import toys
+    >>> communities(toys.two_blocks()).labels
+    ('1', '1', '1', '2', '2', '2')
+    """
+    size = np.abs(model.partial_correlation) * (1 - np.eye(len(model.names)))
+    if given is None:
+        labels = _found(size)
+    else:
+        positions(model.names, list(given))
+        labels = [None if given.get(name) in (None, "") else str(given[name]) for name in model.names]
+    own, named = np.array(labels, dtype=object), np.array([label is not None for label in labels])
+    across = (own[:, None] != own) & named & named[:, None]
+    return Communities(model.names, tuple(labels), frozen((size * across).sum(axis=1)))
+
+
+def _found(size: Array) -> list[str | None]:
+    import networkx as nx
+
+    labels: list[str | None] = [None] * len(size)
+    if not size.any():
+        return labels
+    graph = nx.from_numpy_array(size)
+    starts = _STARTS if graph.number_of_edges() <= _MOST_EDGES_FOR_STARTS else 1
+    runs = [nx.community.louvain_communities(graph, seed=seed) for seed in range(starts)]
+    best = max(runs, key=lambda parts: round(nx.community.modularity(graph, parts), 9))
+    for number, members in enumerate(sorted((part for part in best if len(part) > 1), key=min), 1):
+        for member in members:
+            labels[member] = str(number)
+    return labels
