@@ -16,6 +16,14 @@ from .estimation.lasso import graphical_lasso as graphical_lasso
 from .estimation.lasso import lasso_path as lasso_path
 from .estimation.mle import fit_graph as fit_graph
 from .estimation.settings import Settings as Settings
+from .export.graphml import graphml as graphml
+from .export.images import figure_png as figure_png
+from .export.images import figure_svg as figure_svg
+from .export.report import report as report
+from .export.saved import open_analysis as open_analysis
+from .export.saved import save_analysis as save_analysis
+from .figures.linked import View as View
+from .figures.picture import Picture as Picture
 from .model import toys as toys
 from .model.boltzmann import at_temperature as at_temperature
 from .model.boltzmann import cool_grid as cool_grid

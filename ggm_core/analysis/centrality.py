@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
@@ -40,7 +41,7 @@ def centrality(model: Gaussian) -> Centrality:
     """
     explained = np.maximum(1 - 1 / (model.covariance.diagonal() * model.precision.diagonal()), 0)
     values = graph_measures(model.partial_correlation)
-    return Centrality(model.names, *map(frozen, values), frozen(np.where(values[0] > 0, explained, 0)))
+    return Centrality(model.names, *map(frozen, (*values, np.where(values[0] > 0, explained, 0))))
 
 
 def graph_measures(partial: Array) -> tuple[Array, Array, Array, Array]:
@@ -68,7 +69,7 @@ def _betweenness(lengths: Array, distance: Array) -> Array:
     order = np.argsort(distance, axis=1).T[1:]
     paths, credit, rows = np.eye(p), np.zeros((p, p)), sources[:, None]
 
-    def arriving(targets: Array) -> Array:
+    def arriving(targets: NDArray[np.intp]) -> Array:
         """The number of shortest paths that reach each source's target through each of its neighbours."""
         before, far = neighbours[targets], distance[sources, targets][:, None]
         shortest = (distance[rows, before] + steps[targets] <= far * (1 + _TIE)) & np.isfinite(far)

@@ -98,7 +98,7 @@ def split(
         prepared(data.select([name for name in data.names if name != by]), settings),
         np.array(data.labels(by)),
     )
-    fits, notices = [], []
+    fits, notices = list[Fit](), []
     for label in chosen:
         if sizes[label] < FEWEST_ROWS:
             raise GGMError("group_too_small", name=by, group=label, count=sizes[label], fewest=FEWEST_ROWS)
@@ -161,9 +161,16 @@ def permute(
         else:
             counts += [result >= seen, result[1] >= seen]
     own, adjusted = counts / (permutations - len(reasons) + 1)
-    edges = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
+    edge_p, edge_adjusted = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
     return Comparison(
-        groups, permutations, seed, float(own[0]), float(own[1]), *edges, tally(reasons, permutations)
+        groups,
+        permutations,
+        seed,
+        float(own[0]),
+        float(own[1]),
+        edge_p,
+        edge_adjusted,
+        tally(reasons, permutations),
     )
 
 

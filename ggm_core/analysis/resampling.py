@@ -18,7 +18,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.methods import ESTIMATORS
 from ggm_core.estimation.progress import Progress, quiet
-from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.settings import Settings, checked_count
 from ggm_core.model.arrays import Array, partial_correlation
 from ggm_core.text import Message
 
@@ -57,6 +57,8 @@ def run_trials(
     """Each trial's result or, where it was refused, the reason. ``workers=None`` leaves it to joblib."""
     from joblib import Parallel, delayed, effective_n_jobs
 
+    if workers is not None and workers != -1:
+        checked_count(workers, "workers", 1)
     lanes, done, each = effective_n_jobs(workers), 0, 1
     progress(0.0)
     with Parallel(n_jobs=workers, batch_size=1, max_nbytes=None) as parallel:
@@ -68,6 +70,13 @@ def run_trials(
             done, pace = wave.stop, _WAVE_SECONDS / max(time.perf_counter() - began, 1e-3)
             each = max(1, int(each * min(pace, 8)))
             progress(done / count)
+
+
+def give_way() -> None:
+    """For a worker to call as it starts: every other program then has the first claim on the processor."""
+    import psutil
+
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 
 
 def tally(reasons: Iterable[Message], total: int) -> tuple[Unusable, ...]:

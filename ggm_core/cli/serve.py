@@ -1,13 +1,15 @@
 """``ggm``: open the app."""
 
 import argparse
+import os
 import socket
 from pathlib import Path
 
 from ggm_core.errors import GGMError
+from ggm_core.text import LANGUAGES, Message
+from ggm_core.ui.addresses import EVERYWHERE, bracketed, is_loopback, reachable_hosts
 
 _FIRST_PORT = 8501
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -16,20 +18,44 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, default="en", help="the language of this terminal's messages"
+    )
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     port = free_port(options.host, options.port)
-    settings = {"server.address": options.host, "server.port": port}
+    own = "localhost" if options.host in EVERYWHERE else bracketed(options.host)
+    settings = {
+        "server.address": options.host,
+        "server.port": port,
+        "browser.serverAddress": own,
+        "logger.hideWelcomeMessage": "true",
+    }
     if options.no_browser:
         settings["server.headless"] = "true"
-    if options.host not in _LOOPBACK:
+    if not is_loopback(options.host):
         settings["server.allowedHosts"] = "*"
+    for message in welcome(options.host, own, port):
+        print(message.text(options.lang), flush=True)
+    # Visitors share the cores. Threads inside one matrix product would only get in each other's way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from streamlit.web.cli import main as streamlit
 
     streamlit(["run", str(app_script()), *(f"--{name}={value}" for name, value in settings.items())], "ggm")
+
+
+def welcome(listening: str, own: str, port: int) -> list[Message]:
+    """The addresses to open, and who can reach them."""
+    here = Message("serve.here", {"address": f"http://{own}:{port}"})
+    if is_loopback(listening):
+        return [here, Message("serve.private")]
+    others = [
+        Message("serve.students", {"address": f"http://{host}:{port}"}) for host in reachable_hosts(listening)
+    ]
+    return [here, *(others or [Message("serve.no_network")]), Message("serve.open", {"port": port})]
 
 
 def app_script() -> Path:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggm_core.data.correlation import standardised
 from ggm_core.data.rows import Rows
@@ -39,23 +41,24 @@ class DataCheck:
 
 
 def check_rows(rows: Rows) -> DataCheck:
-    """Ordinal variables are bounded, so they are never called skewed or outlying."""
+    """Ordinal variables are bounded, so they are never called skewed."""
     names, values = rows.names[: rows.drawn], rows.values[:, : rows.drawn]
     ordinal, blank = rows.ordinal[: rows.drawn], np.isnan(values).mean(axis=0)
     skew, outliers = np.zeros(len(names)), np.zeros(len(names))
     for j, column in enumerate(values.T):
-        z = standardised(column[~np.isnan(column)])
-        low, middle, high = np.quantile(z, [0.1, 0.5, 0.9])
+        cells = column[~np.isnan(column)]
+        z, (low, middle, high) = standardised(cells), np.quantile(cells, [0.1, 0.5, 0.9])
         skew[j] = np.mean(z * z * z)
-        if high > low and not ordinal[j]:
-            outliers[j] = np.count_nonzero(np.abs(z - middle) > FAR_OUT * (high - low) / _MIDDLE_80)
+        # On a scale of whole numbers, a spread of less than one step says little.
+        spread = max((high - low) / _MIDDLE_80, float(np.mean(cells % 1 == 0) > 0.9 and low % 1 == 0))
+        outliers[j] = np.count_nonzero(np.abs(cells - middle) > FAR_OUT * spread) if spread else 0
 
-    def worst(size: Array, chosen: Array) -> list[str]:
+    def worst(size: Array, chosen: NDArray[np.bool_]) -> list[str]:
         return [names[j] for j in np.argsort(-size, kind="stable") if chosen[j]]
 
-    def finding(kind: str, listed: list[str], **remedy: object) -> list[Finding]:
+    def finding(kind: str, listed: list[str], **remedy: Any) -> list[Finding]:
         message = Message(f"check.{kind}", {"names": listed[:3], "count": len(listed)})
-        return [Finding(kind, message, **remedy)] if listed else []  # type: ignore[arg-type]
+        return [Finding(kind, message, **remedy)] if listed else []
 
     skewed = (np.abs(skew) > STRONG_SKEW) & ~ordinal
     sparse = worst(blank, blank > _MOSTLY_BLANK)

@@ -29,6 +29,9 @@ class Column:
     order: tuple[str, ...] = ()
     """The answers that were scored as 1, 2, …"""
 
+    declared: str | None = None
+    """ "ordinal" or "number", where the user has overruled the guess."""
+
     @property
     def used(self) -> bool:
         return self.reason is None
@@ -45,6 +48,8 @@ class Column:
     @cached_property
     def kind(self) -> str:
         """``content``, but "ordinal" for scored words and for whole numbers with at most 7 levels."""
+        if self.declared:
+            return self.declared
         if self.content != "number" or self.numbers is None:
             return "ordinal" if self.order else self.content
         few = 2 <= len(self.levels) <= MOST_ORDINAL_LEVELS

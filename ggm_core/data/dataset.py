@@ -1,6 +1,5 @@
 """A table that has been read: its variables, what was set aside, and what was assumed."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,8 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ggm_core.data.column import Column
+from ggm_core.data.column import MOST_LEVELS, Column
 from ggm_core.data.layout import Layout
+from ggm_core.data.options import ReadOptions
 from ggm_core.data.scales import WordScale, word_scales
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, frozen
@@ -38,6 +38,10 @@ class Dataset:
     layout: Layout = field(default_factory=Layout, repr=False)
     is_matrix: bool = False
     matrix_n: int | None = field(default=None, repr=False)
+    options: ReadOptions = field(default_factory=ReadOptions, repr=False)
+    """What the reader was told."""
+    example: str | None = field(default=None, repr=False)
+    """The name of the bundled example that this is."""
 
     @classmethod
     def from_values(cls, values: ArrayLike, names: Iterable[object] | None = None) -> "Dataset":
@@ -91,14 +95,6 @@ class Dataset:
         """The sets of answers written as words that are waiting to be put in order."""
         return word_scales(self.columns)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of the names, numbers and sample size in use."""
-        numbers = self.matrix if self.is_matrix else self.values
-        digest = hashlib.sha256(repr((self.names, self.n, self.is_matrix)).encode())
-        digest.update(np.ascontiguousarray(numbers).data)
-        return digest.hexdigest()[:32]
-
     @property
     def awaits_order(self) -> bool:
         """Whether there are too few variables only because answers in words have not been put in order."""
@@ -130,13 +126,27 @@ class Dataset:
             raise GGMError("too_few_chosen", count=len(chosen))
         return replace(self, columns=columns)
 
+    def declare(self, ordinal: Names = (), continuous: Names = ()) -> "Dataset":
+        """Overrule the guess of which columns of numbers are ordered answers."""
+        known, columns = [column.name for column in self.columns], list(self.columns)
+        for kind, names in (("ordinal", ordinal), ("number", continuous)):
+            for j in positions(known, names):
+                if not columns[j].usable or (kind == "ordinal" and not columns[j].levels):
+                    raise GGMError("cannot_declare", name=known[j], most=MOST_LEVELS)
+                columns[j] = replace(columns[j], declared=kind)
+        told: dict[str, Any] = {
+            option: tuple(column.name for column in columns if column.declared == kind)
+            for option, kind in (("ordinal", "ordinal"), ("continuous", "number"))
+        }
+        return replace(self, columns=tuple(columns), options=replace(self.options, **told))
+
     def take(self, row_indices: ArrayLike) -> "Dataset":
         """These rows, counted from 0 or given as a mask, with the same columns in use."""
         if self.is_matrix:
             raise GGMError("matrix_has_no_rows")
         wanted = np.asarray(row_indices)
         rows = np.arange(self.rows)[wanted if wanted.size else slice(0)]
-        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+        return replace(self, example=None, columns=tuple(column.take(rows) for column in self.columns))
 
     def labels(self, name: str) -> tuple[str | None, ...]:
         """Any column's cells as text, ``None`` where missing: what to split the rows into groups by."""

@@ -38,7 +38,11 @@ class ReadOptions:
     word_orders: tuple[tuple[str, ...], ...] = ()
     """Answers from lowest to highest. Each order scores, as 1, 2, …, every column whose answers it holds."""
     suggested_orders: bool = False
-    """Also score the columns of words for which the reader has an order to suggest."""
+    """Score the words on well-known scales. That is done anyway if there would be no graph without."""
+    ordinal: tuple[str, ...] = ()
+    """Columns of numbers to treat as ordered answers."""
+    continuous: tuple[str, ...] = ()
+    """Columns that look like ordered answers but are measurements."""
     columns: tuple[str, ...] | None = None
     """The columns to use, in place of those that the reader would choose."""
 
@@ -47,6 +51,8 @@ class ReadOptions:
             "separator": SEPARATORS.get(self.separator or "", self.separator),
             "missing_codes": _texts(self.missing_codes),
             "not_missing": _texts(self.not_missing),
+            "ordinal": _texts(self.ordinal),
+            "continuous": _texts(self.continuous),
             "word_orders": tuple(_texts(order) for order in self.word_orders),
             "columns": None if self.columns is None else _texts(self.columns),
         }

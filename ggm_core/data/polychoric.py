@@ -37,11 +37,11 @@ def latent_correlation(
         i, j = ordered[a], ordered[b]
         R[i, j] = R[j, i] = _maximise(_polychoric(tables, cuts[a], cuts[b]), pearson[i, j])
     Z = (values[:, others] - np.nanmean(values[:, others], axis=0)) / np.nanstd(values[:, others], axis=0)
-    for place, i in enumerate(ordered.tolist() if len(others) else []):
+    for place, k in enumerate(ordered.tolist() if len(others) else []):
         pulse()
         seen = codes[place] < levels
         score = _polyserial(Z[seen].T, cuts[place][codes[place][seen]], cuts[place][codes[place][seen] + 1])
-        R[i, others] = R[others, i] = _maximise(score, pearson[i, others])
+        R[k, others] = R[others, k] = _maximise(score, pearson[k, others])
     return R
 
 

@@ -52,7 +52,7 @@ def read_table(
     if isinstance(source, bytes | bytearray | memoryview):
         raw, name = bytes(source), name or "data"
     else:
-        raw, name = _contents(Path(source)), name or Path(source).name
+        raw, name = file_contents(Path(source)), name or Path(source).name
     limits.check_bytes(len(raw))
     if not raw:
         raise GGMError("empty_file")
@@ -71,7 +71,7 @@ def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dat
     return _finished(_from_table(frame_table(frame), "data", chosen), n, chosen)
 
 
-def _contents(path: Path) -> bytes:
+def file_contents(path: Path) -> bytes:
     try:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
@@ -153,4 +153,5 @@ def _matrix_dataset(matrix: Matrix, name: str, layout: Layout, notices: tuple[Me
 
 
 def _finished(data: Dataset, n: int | None, options: ReadOptions) -> Dataset:
+    data = replace(data, options=options).declare(options.ordinal, options.continuous)
     return (data if options.columns is None else data.select(options.columns)).with_n(n)

@@ -36,6 +36,8 @@ def build_dataset(table: Table, name: str, options: ReadOptions) -> Dataset:
     columns = _with_roles(columns, table, outside)
     notices = (*table.notices, *renamed, *remarks.notices())
     data = Dataset(name, tuple(columns), notices, replace(table.layout, missing_codes=found))
+    if data.awaits_order and not options.suggested_orders and any(scale.suggested for scale in data.scales):
+        return build_dataset(table, name, replace(options, suggested_orders=True))
     if len(data.names) < 2 and options.columns is None:
         if not data.awaits_order:
             data.check_enough()

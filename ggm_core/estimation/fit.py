@@ -35,7 +35,7 @@ class Fit(Outcome):
     @cached_property
     def check(self) -> DataCheck | None:
         """Blanks, skew and outliers in the rows; ``None`` for a matrix."""
-        return self.sample.rows and check_rows(self.sample.rows)
+        return check_rows(self.sample.rows) if self.sample.rows else None
 
     @property
     def notices(self) -> tuple[Message, ...]:

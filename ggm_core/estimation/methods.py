@@ -100,7 +100,9 @@ def significant(sample: Sample, settings: Settings, progress: Progress) -> tuple
 
 def shrinkage(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
     R, rows = sample.correlation, sample.rows
-    intensity = shrinkage_intensity(R, sample.n, rows and scores(rows.adjusted(), settings.correlation))
+    intensity = shrinkage_intensity(
+        R, sample.n, scores(rows.adjusted(), settings.correlation) if rows else None
+    )
     omega = checked_inverse((1 - intensity) * R + intensity * np.eye(len(R)), sample.names)
     return omega, Outcome(
         summary=(Message("summary.shrinkage", {"intensity": intensity}),), intensity=intensity

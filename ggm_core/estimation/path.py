@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from ggm_core.data.sample import Sample
 from ggm_core.estimation.ebic import extended_bic, penalty_grid
-from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.lasso import lasso_path
 from ggm_core.estimation.progress import Progress, quiet
-from ggm_core.model.arrays import Array, frozen, partial_correlation
+from ggm_core.model.arrays import Array, frozen, inverse, partial_correlation, symmetric
+from ggm_core.model.gaussian import Gaussian
 
 STEPS = 34
 """Every third penalty of the grid that ``ebicglasso`` searches."""
@@ -27,15 +28,19 @@ class Path:
     criterion: Array
     gamma: float
 
+    def model(self, step: int, sample: Sample) -> Gaussian:
+        """The diagonal is not penalised, so the sample's variances restore Ω from the weights."""
+        unit = symmetric(0.0 - self.weights[[step]].toarray().ravel(), 1.0)
+        scale = np.sqrt(inverse(unit).diagonal()) / sample.spread
+        return Gaussian.from_precision(unit * np.outer(scale, scale), sample.means, self.names)
 
-def trace_path(fit: Fit, progress: Progress = quiet) -> Path:
-    R, p = fit.sample.correlation, len(fit.model.names)
-    gamma = fit.settings.gamma if fit.settings.method == "ebicglasso" else None
-    gamma = 0.5 if gamma is None else gamma
+
+def trace_path(sample: Sample, gamma: float = 0.5, progress: Progress = quiet) -> Path:
+    R, p = sample.correlation, len(sample.names)
     penalties, rows, scores, pairs = penalty_grid(R, STEPS), [], [], np.triu_indices(p, 1)
-    for step in lasso_path(R, penalties, 1e-5 * p, progress=progress):
+    for step in lasso_path(R, penalties, progress=progress):
         rows.append(csr_array(partial_correlation(step.precision)[pairs][None]))
-        scores.append(extended_bic(R, step.precision, fit.n, gamma))
-        if rows[-1].nnz > _DENSEST * p and step.penalty < (fit.penalty or np.inf):
+        scores.append(extended_bic(R, step.precision, sample.n, gamma))
+        if rows[-1].nnz > _DENSEST * p:
             break
-    return Path(fit.model.names, frozen(penalties[: len(rows)]), vstack(rows, "csr"), frozen(scores), gamma)
+    return Path(sample.names, frozen(penalties[: len(rows)]), vstack(rows, "csr"), frozen(scores), gamma)

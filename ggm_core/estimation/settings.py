@@ -85,6 +85,15 @@ class Settings:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {option: value for option, value in values.items() if value is not None}
 
+    def changed(self, **options: Any) -> "Settings":
+        """A change of method leaves the old method's own options behind."""
+        kept = self.in_force()
+        if options.get("method", self.method) != self.method:
+            kept = {option: value for option, value in kept.items() if option not in _OWNED}
+        if options.keys() & {"penalty", "selection"}:
+            kept |= {"penalty": None, "selection": None}
+        return self.from_mapping(kept | options)
+
     def _set(self, option: str, value: object) -> None:
         object.__setattr__(self, option, value)
 

@@ -27,9 +27,5 @@ def matrix_csv(matrix: Array, names: Sequence[str]) -> bytes:
     )
 
 
-def edges_csv(edges: Iterable[tuple[str, str, float]]) -> bytes:
-    return csv_bytes([("source", "target", "partial_correlation"), *edges])
-
-
 def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell

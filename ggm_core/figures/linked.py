@@ -13,7 +13,7 @@ from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.text import translate
 
-GRID = Grid(("network sigma omega", "network partial pair"), (1.45, 1, 1), (262, 262))
+GRID = Grid(("network sigma omega", "network partial pair"), (1.45, 1, 1), (256, 256))
 SYMBOLS = {"sigma": "σ", "omega": "ω", "partial": "r"}
 CHOICES = {"scale": ("standard", "units"), "order": ("file", "cluster"), "layout": ("spring", "circle")}
 
@@ -35,11 +35,17 @@ class Arrangement:
     positions: layout.Positions
 
 
-def arrange(model: Gaussian, view: View, natural: layout.Positions | None = None) -> Arrangement:
-    """``natural`` is a model's own drawing, such as a grid, and stands in for the spring layout."""
+def arrange(
+    model: Gaussian, view: View, natural: layout.Positions | None = None, observed: Array | None = None
+) -> Arrangement:
+    """``natural`` is a model's own drawing, such as a grid, and stands in for the spring layout.
+
+    Clusters come from the ``observed`` correlations, if there are any, so that no setting reorders them.
+    """
     order = model.names
     if view.order == "cluster":
-        order = tuple(model.names[i] for i in layout.cluster_order(model.correlation))
+        correlation = model.correlation if observed is None else observed
+        order = tuple(model.names[i] for i in layout.cluster_order(correlation))
     if view.layout == "circle":
         return Arrangement(order, layout.circle(order))
     return Arrangement(order, natural or layout.spring(model.partial_correlation, model.names))

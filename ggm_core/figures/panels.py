@@ -28,6 +28,11 @@ def plot(title: str, figure: Figure | None, caption: str = "") -> Panel:
     return {"kind": "plot", "title": title, "figure": figure, "caption": caption}
 
 
+def chart(title: str, figure: Figure, caption: str = "") -> Panel:
+    """A plot that the reader can save as SVG or PNG."""
+    return plot(title, figure, caption) | {"saved": True}
+
+
 def readout(title: str, rows: Sequence[Sequence[str]] = (), verdict: str = "", tone: str = "plain") -> Panel:
     """A small table of a label and its values in each row, over a sentence whose tone is plain, yes or no."""
     return {

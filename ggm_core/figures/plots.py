@@ -4,11 +4,11 @@ Plain dicts skip Plotly's validation, which costs more than the mathematics on e
 """
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ggm_core.figures import theme
 
@@ -21,6 +21,11 @@ def packed(values: ArrayLike) -> dict[str, str]:
     array = np.asarray(values, dtype="<f4")
     shape = ",".join(map(str, array.shape))
     return {"dtype": "f4", "shape": shape, "bdata": base64.b64encode(array.tobytes()).decode()}
+
+
+def unpacked(array: dict[str, str]) -> NDArray[np.float32]:
+    shape = [int(length) for length in array["shape"].split(",")]
+    return np.frombuffer(base64.b64decode(array["bdata"]), "<f4").reshape(shape)
 
 
 def line(
@@ -89,7 +94,36 @@ def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike, top: float, signed: bool =
     }
 
 
-def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -> dict[str, Any]:
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> Trace:
+    """The area between two curves."""
+    outline = line(np.r_[x, np.flip(x)], np.r_[low, np.flip(high)], colour, width=0)
+    return outline | {"fill": "toself", "fillcolor": theme.tint(colour, 0.15)}
+
+
+def spans(low: ArrayLike, high: ArrayLike, colour: str, name: str | None = None, **style: Any) -> Trace:
+    """A level line from ``low`` to ``high`` at each of the heights 0, 1, …"""
+    ends = np.column_stack([low, high, np.full(np.size(low), np.nan)]).ravel()
+    return line(ends, np.repeat(np.arange(np.size(low)), 3), colour, name, **style)
+
+
+def rule(x: float | None = None, y: float | None = None, colour: str = theme.NEUTRAL) -> dict[str, Any]:
+    """A dashed line right across the plot, for its ``shapes``."""
+    across = {"yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1}
+    level = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    return {
+        "type": "line",
+        "line": {"color": colour, "width": 2, "dash": "dash"},
+        **(level if x is None else across),
+    }
+
+
+def telling(trace: Trace, texts: str | Sequence[str]) -> Trace:
+    """Shows one text, or one for each point, under the pointer."""
+    text = theme.plain(texts) if isinstance(texts, str) else [theme.plain(one) for one in texts]
+    return trace | {"hoverinfo": "all", "hovertext": text, "hovertemplate": "%{hovertext}<extra></extra>"}
+
+
+def axis(title: str = "", span: Iterable[float] | None = None, **options: Any) -> dict[str, Any]:
     limits = {} if span is None else {"range": [float(end) for end in span]}
     return {"title": {"text": theme.plain(title)}, **limits, **options}
 
@@ -98,6 +132,12 @@ def named_axis(names: Sequence[str], length: int = 14, **options: Any) -> dict[s
     """Positions 0, 1, … labelled by names, which then never pass for numbers or dates."""
     labels = [theme.plain(theme.shortened(name, length)) for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False, **options}
+
+
+def listed_axis(names: Sequence[str], length: int = 24, type_size: float = 12) -> dict[str, Any]:
+    """An upright axis of names, the first on top."""
+    span = [len(names) - 0.4, -0.6]
+    return named_axis(names, length, range=span, automargin=True, tickfont={"size": type_size})
 
 
 def figure(

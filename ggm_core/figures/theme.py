@@ -4,6 +4,7 @@ Signed values are blue or orange, which every common colour deficiency tells apa
 opacity, so the same scale works on a light page and a dark one.
 """
 
+import colorsys
 import html
 
 import numpy as np
@@ -33,6 +34,13 @@ GROUPS = (
 # Partial correlations are mostly small, so opacity rises fastest near zero.
 _SIZES = (0.001, 0.1, 0.3, 0.6, 1.0)
 _OPACITY = (0.08, 0.3, 0.56, 0.8, 1.0)
+
+
+def group_colour(number: int) -> str:
+    """Past the palette, pale hues a golden angle apart."""
+    if number < len(GROUPS):
+        return GROUPS[number]
+    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.382 % 1, 0.74, 0.6)).hex()
 
 
 def tint(colour: str, opacity: float) -> str:

@@ -33,11 +33,11 @@ class Steps:
 class OneOf:
     """A word, whose name is the lesson's ``option.<word>``."""
 
-    options: tuple[str, ...]
-    default: str
+    options: tuple[Any, ...]
+    default: Any
 
     def accepts(self, value: object) -> bool:
-        return value in self.options
+        return type(value) is type(self.default) and value in self.options
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from typing import Any
 LANGUAGES = {"en": "English", "zh": "中文"}
 PLACEHOLDER = re.compile(r"%\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}")
 _LONGEST_LIST = 12
+_QUOTED = ("cell", "cells", "text")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,28 @@ class Message:
 
     def __str__(self) -> str:
         return self.text()
+
+    def discreet(self) -> "Message":
+        """The sentence without the cells of a user's file that it quotes."""
+        if "discreet" in self.details:
+            return Message(self.code, {"wording": self.details["discreet"]})
+        details = {
+            key: "…" if key in _QUOTED else value.discreet() if isinstance(value, Message) else value
+            for key, value in self.details.items()
+        }
+        return Message(self.code, details)
+
+    def worded(self) -> dict[str, Any]:
+        """The sentence in every language: how it is stored, since catalogue keys may change."""
+        own, discreet = ({lang: one.text(lang) for lang in LANGUAGES} for one in (self, self.discreet()))
+        return own if own == discreet else {**own, "discreet": discreet}
+
+    @classmethod
+    def stored(cls, worded: Mapping[str, Any]) -> "Message":
+        own, discreet = (
+            {lang: str(one[lang]) for lang in LANGUAGES} for one in (worded, worded.get("discreet", worded))
+        )
+        return cls("saved.text", {"wording": own, "discreet": discreet})
 
 
 @cache
@@ -67,6 +90,8 @@ def translate(key: str, language: str = "en", /, **values: Any) -> str:
 def _spell(value: Any, language: str) -> str:
     if isinstance(value, Message):
         return value.text(language)
+    if isinstance(value, dict):
+        return str(value[language])
     if isinstance(value, list | tuple):
         separator = "、" if language == "zh" else ", "
         listed = separator.join(_spell(item, language) for item in value[:_LONGEST_LIST])

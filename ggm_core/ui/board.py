@@ -52,6 +52,7 @@ def show_board(
     *,
     selected: Sequence[str] | None = None,
     on_pick: Pick | None = None,
+    on_reset: Callable[[], None] = lambda: None,
     slider: Slider | None = None,
 ) -> None:
     stored = places()
@@ -69,6 +70,7 @@ def show_board(
                 )
             case "unpin":
                 stored.pinned.pop(event["scope"], None)
+                on_reset()
 
     pinned = [
         [scope, node, x * REACH, y * REACH]

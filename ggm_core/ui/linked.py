@@ -6,8 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.figures.linked import CHOICES, GRID, Arrangement, View, arrange, linked_panels
+from ggm_core.figures.linked import CHOICES, GRID, View
 from ggm_core.figures.pair import pair_panel
+from ggm_core.figures.panels import Panels
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
@@ -29,26 +30,28 @@ def view_menu(store: controls.Store, fields: Sequence[str] = tuple(CHOICES)) -> 
             )
 
 
-def arranged(model: Gaussian, view: View) -> Arrangement:
-    return remembered("arrangement", (model, view.order, view.layout), lambda: arrange(model, view), most=4)
-
-
 def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
     return (pair[0], pair[1]) if pair and len(pair) == 2 and set(pair) <= set(model.names) else None
 
 
-def show_model(name: str, model: Gaussian, rows: Array | None) -> None:
-    """A fitted model's network, Σ, Ω and R, and the explanation of the pair last clicked."""
-    view, lang = View(**data_view()), language()
-    chosen: dict[str, list[str]] = kept("pairs", dict)
+def show_model(name: str, model: Gaussian, rows: Array | None, panels: Panels, **board: Any) -> None:
+    """A fitted model's ``panels``, and the explanation of the pair last clicked.
+
+    Until a pair is clicked, a panel called "pair" in ``panels`` has its place. A second click lets go.
+    """
+    lang, chosen = language(), chosen_pairs()
     pair = valid_pair(chosen.get(name), model)
 
     def pick(names: list[str], _panel: str) -> None:
         if len(names) == 2:
-            chosen[name] = names
+            chosen[name] = [] if set(names) == set(chosen.get(name, ())) else names
 
-    panels = remembered(
-        "linked", (model, view, lang), lambda: linked_panels(model, view, arranged(model, view), lang)
-    )
-    explained = remembered("pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True))
-    show_board(name, panels | {"pair": explained}, GRID, selected=pair, on_pick=pick)
+    if pair or "pair" not in panels:
+        explained = remembered("pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True))
+        panels = panels | {"pair": explained}
+    show_board(name, panels, GRID, selected=pair, **{"on_pick": pick, **board})
+
+
+def chosen_pairs() -> dict[str, list[str]]:
+    """The pair last clicked, by board."""
+    return kept("pairs", dict)

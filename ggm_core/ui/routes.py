@@ -19,8 +19,8 @@ LECTURE = (
 )
 SECTIONS = {
     "start": ("home",),
-    "lecture": LECTURE,
-    "data": ("estimate",),
+    "lecture": (*LECTURE, "recovery"),
+    "data": ("estimate", "stability", "compare"),
 }
 
 

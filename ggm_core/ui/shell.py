@@ -2,6 +2,7 @@
 
 import html
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,13 +15,18 @@ from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES
 from ggm_core.ui import bridge, controls
 from ggm_core.ui.server import compile_solvers
+from ggm_core.ui.session import kept
 from ggm_core.ui.words import language, preferences, say, t
 
 ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
+_PATIENCE = 0.2
+"""Seconds before a progress bar appears, and between its steps."""
 
 
 def begin() -> None:
-    st.html(f"<style>{_style()}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
+    address_query().clear()
+    projected = _style("projector.css") if preferences()["projector"] else ""
+    st.html(f"<style>{_style('app.css')}{projected}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
     with st.sidebar:
         controls.choice(
             "Language · 语言",
@@ -33,15 +39,38 @@ def begin() -> None:
 
 
 def finish(page: str) -> None:
+    query = {"lang": language(), "projector": "1" if preferences()["projector"] else None, **address_query()}
+    shown = {name: value for name, value in query.items() if value}
     with st.container(key="unseen"):
-        bridge.send("page", "page", {"page": page, "language": language(), "query": {"lang": language()}})
+        bridge.send("page", "page", {"page": page, "language": language(), "query": shown})
+    arrival_link()
     compile_solvers()
+
+
+def address_query() -> dict[str, str | None]:
+    """What this run of the page adds to the browser's address."""
+    return kept("query", dict)
+
+
+def arrival_link() -> str | None:
+    """The state in the address that the visitor came by. It is given once."""
+    waiting = kept("arrival", lambda: [st.query_params.get("s")])
+    return waiting.pop() if waiting else None
 
 
 def heading(title: str) -> Any:
     """The page's title, in a row to which the page may add its menus."""
-    line = controls.row(vertical_alignment="center", gap="xsmall", key="heading")
+    line, projected = (
+        controls.row(vertical_alignment="center", gap="xsmall", key="heading"),
+        preferences()["projector"],
+    )
     line.html(f"<h1 class='ggm-heading'>{html.escape(title)}</h1>")
+    line.button(
+        t("shell.leave_projector" if projected else "shell.projector"),
+        icon=":material/close_fullscreen:" if projected else ":material/cast:",
+        key="projector",
+        on_click=lambda: preferences().update(projector=not projected),
+    )
     return line
 
 
@@ -60,11 +89,20 @@ def boundary() -> Iterator[None]:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Any]:
     """A function that shows a fraction done. It raises when a setting changes, which ends the work."""
-    slot = st.empty()
-    yield lambda fraction: slot.progress(min(max(float(fraction), 0.0), 1.0), label)
-    slot.empty()
+    slot, due = st.empty(), time.monotonic() + _PATIENCE
+
+    def show(fraction: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            slot.progress(min(max(float(fraction), 0.0), 1.0), label)
+            due = time.monotonic() + _PATIENCE
+
+    try:
+        yield show
+    finally:
+        slot.empty()
 
 
 @cache
-def _style() -> str:
-    return Path(__file__).with_name("app.css").read_text("utf-8")
+def _style(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")

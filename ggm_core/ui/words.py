@@ -1,6 +1,7 @@
 """The visitor's language, and the safe ways to put text on a page."""
 
 import html
+import re
 from typing import Any
 
 import streamlit as st
@@ -34,7 +35,16 @@ def say(*items: str | Message | GGMError, tone: str = "plain") -> None:
         st.html(f'<div class="ggm-say ggm-say-{tone}"{role}>{paragraphs}</div>')
 
 
+def literal(text: str) -> str:
+    """A user's text for a widget's label, which is Markdown: inside a code span, nothing is markup."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
 def _first_preferences() -> dict[str, Any]:
     asked = st.query_params.get("lang")
     browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
-    return {"language": asked if asked in LANGUAGES else browser}
+    return {
+        "language": asked if asked in LANGUAGES else browser,
+        "projector": st.query_params.get("projector") == "1",
+    }

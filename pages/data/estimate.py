@@ -2,41 +2,45 @@
 
 import streamlit as st
 
-from ggm_core.export.record import account, caveats, headline
 from ggm_core.ui import controls, linked, routes, shell
-from ggm_core.ui.study import results, source
-from ggm_core.ui.study.state import current_fit, study
+from ggm_core.ui.study import method, notices, reading, sections, source, view
+from ggm_core.ui.study.pipeline import current_picture, read_file
+from ggm_core.ui.study.state import study
 from ggm_core.ui.words import say, t
 
 work = study()
+read_file()
+table = work.table
 with shell.heading(routes.title("estimate")):
-    linked.view_menu(linked.data_view())
-with controls.row():
+    if table:
+        method.nodes_menu()
+        linked.view_menu(linked.data_view())
+with controls.row(gap="xsmall", vertical_alignment="center", key="setup"):
     source.uploader()
+    source.paste_menu()
     source.example_menu()
-    if work.data:
-        source.column_menu(work.data)
+    reading.file_menu()
+    if table:
+        reading.column_menu(table)
+        method.statistics_menu(table)
+        method.method_menu(table)
+        if table.is_matrix:
+            reading.size_input()
 
 with st.container():
-    fit = current_fit()
-    if fit:
-        say(headline(fit), tone="lead")
-        say(*caveats(fit), tone="note")
+    picture = current_picture()
+    if table and table.awaits_order:
+        reading.word_orders(table)
+    if picture:
+        notices.show_notices(picture.fit)
 
-if not work.data:
+if picture:
+    view.show_fit(picture)
+    sections.show_sections(picture)
+    view.send_sweep(picture)
+elif not table:
     say(t("estimate.invite"), tone="lead")
     source.example_cards()
-elif fit:
-    linked.show_model("estimate", fit.model, fit.data.values)
-    edges, summary, preview, downloads = st.tabs(
-        [t(f"estimate.tab.{tab}") for tab in ("edges", "summary", "data", "export")]
-    )
-    with edges:
-        results.edge_table(fit)
-    with summary:
-        say(*account(fit))
-    with preview:
-        st.dataframe(work.data.preview(50))
-    with downloads:
-        results.table_downloads(fit)
-    results.lecture_button(fit)
+    say(t("estimate.formats"), tone="quiet")
+elif not table.awaits_order:
+    reading.data_section(table, table)

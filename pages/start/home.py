@@ -1,14 +1,18 @@
 """The linked view, alive on the exam marks, and the ways in."""
 
+from ggm_core.figures.linked import View, arrange, linked_panels
 from ggm_core.lessons.catalogue import textbook
 from ggm_core.ui import controls, linked, routes, shell
-from ggm_core.ui.words import say, t
+from ggm_core.ui.words import language, say, t
 
 marks = textbook("marks")
 with shell.heading(t("home.title")):
     linked.view_menu(linked.data_view())
 say(t("home.lead"), tone="lead")
-linked.show_model("home", marks.model, marks.rows)
+view = View(**linked.data_view())
+linked.show_model(
+    "home", marks.model, marks.rows, linked_panels(marks.model, view, arrange(marks.model, view), language())
+)
 with controls.row(key="ways"):
     routes.link(routes.LECTURE[0], t("home.lecture"), icon=":material/school:")
     routes.link("gmrf", t("home.playground"), icon=":material/hub:")

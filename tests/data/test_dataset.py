@@ -33,7 +33,7 @@ def test_columns_describe_the_whole_table():
 def test_select_brings_back_and_sets_aside():
     data = read_table(RAW).select(["b", "id"])
     assert (data.names, list(data.set_aside), data.values[0].tolist()) == (("id", "b"), ["a", "arm"], [7, 2])
-    assert read_table(RAW, columns=["b", "id"]).fingerprint == data.fingerprint != read_table(RAW).fingerprint
+    assert read_table(RAW, columns=["b", "id"]).names == data.names != read_table(RAW).names
     with pytest.raises(GGMError, match="no variable “z”"):
         data.select(["a", "z"])
 
@@ -48,7 +48,7 @@ def test_split_into_groups():
 
 def test_a_dataset_survives_pickling():
     data = read_table(RAW)
-    assert pickle.loads(pickle.dumps(data)).fingerprint == data.fingerprint
+    assert pickle.loads(pickle.dumps(data)).preview().equals(data.preview())
 
 
 def test_a_frame_follows_the_rules_of_a_file():

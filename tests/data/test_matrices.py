@@ -103,7 +103,7 @@ def test_a_faulty_matrix_is_refused(text, code):
 def test_select_and_n():
     data = read_table((HEADER + FULL).encode())
     assert data.select(["d", "a"]).matrix.tolist() == [[1, 0.1], [0.1, 1]]
-    assert data.with_n(50).fingerprint != data.with_n(60).fingerprint
+    assert (data.with_n(50).n, data.with_n(60).n) == (50, 60)
     for misuse in (lambda: data.with_n(1), lambda: data.with_n(20.5), lambda: data.take([0])):
         with pytest.raises(GGMError):
             misuse()

@@ -1,5 +1,6 @@
 """The bundled tables. NOTICE.md, beside them, gives their sources and terms."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -25,4 +26,4 @@ def load_example(name: str) -> Dataset:
     >>> load_example("marks").names
     ('mechanics', 'vectors', 'algebra', 'analysis', 'statistics')
     """
-    return read_table(example_bytes(name), name=f"{name}.csv")
+    return replace(read_table(example_bytes(name), name=f"{name}.csv"), example=name)

@@ -62,7 +62,7 @@ export class Board {
       if (content !== view.content) view.label(spec);
       view.content = content;
     }
-    this.scale.hidden = !names.some((name) => panels[name].kind === "matrix");
+    this.scale.hidden = !names.some((name) => panels[name].kind === "matrix" && !panels[name].caption);
     this.place();
     this.draw();
     this.writeTooltip();
@@ -74,7 +74,7 @@ export class Board {
     const large = this.views.get(this.enlarged);
     style.gridTemplateAreas = rows.map((row) => `"${row}"`).join(" ");
     style.gridTemplateColumns = columns.map((share) => `minmax(0, ${share}fr)`).join(" ");
-    style.gridTemplateRows = heights.map((height) => (height ? `calc(${height}px * var(--ggm-tall, 1))` : "auto")).join(" ");
+    style.gridTemplateRows = heights.map((height) => (height ? `calc(${height} * var(--ggm-unit, 1px))` : "auto")).join(" ");
     for (const view of this.views.values()) {
       view.root.style.gridArea = view === large ? `1 / 1 / -1 / ${Math.min(columns.length, Math.ceil(columns.length * 0.6)) + 1}` : view.name;
       view.root.classList.toggle("ggm-enlarged", view === large);

@@ -1,6 +1,8 @@
 // Any Plotly figure, in the page's colours.
-import { PLOTLY_CONFIG, element, unpacked } from "./dom.js";
+import { PLOTLY_CONFIG, button, element, unpacked } from "./dom.js";
 import { Panel } from "./panel.js";
+
+const PRINTED = { ink: "#1d2635", paper: "#ffffff", faint: "#e8e9eb", rule: "#b0b3b8", family: "Arial, sans-serif" };
 
 export class Plot extends Panel {
   constructor(...args) {
@@ -8,11 +10,22 @@ export class Plot extends Panel {
     this.canvas = element("canvas", "ggm-layer");
     this.plot = element("div", "ggm-layer");
     this.body.append(this.canvas, this.plot);
+    this.savers = ["svg", "png"].map((format) => button(format.toUpperCase(), this.board.words.save, () => this.save(format)));
+    this.tools.append(...this.savers);
   }
 
   label(spec) {
     super.label(spec);
     this.root.classList.toggle("ggm-empty", !spec.figure);
+    for (const saver of this.savers) saver.hidden = !spec.saved;
+  }
+
+  /** Dark on white, whatever the page's theme. */
+  save(format) {
+    const { data, layout } = structuredClone(this.spec.figure);
+    const look = { ...this.board.look, ...PRINTED };
+    const figure = { data, layout: { ...layout, template: template(look, data), paper_bgcolor: look.paper } };
+    Plotly.downloadImage(figure, { format, width: this.width, height: this.height, scale: format === "png" ? 4 : 1, filename: this.name });
   }
 
   draw() {

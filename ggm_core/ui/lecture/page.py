@@ -10,11 +10,11 @@ from ggm_core.figures.panels import Panels, sweep
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import Slider, send_frames, show_board
-from ggm_core.ui.lecture import prose, settings
+from ggm_core.ui.lecture import prose, settings, sharing
 from ggm_core.ui.lecture.state import classroom
 from ggm_core.ui.linked import view_menu
 from ggm_core.ui.session import remembered
-from ggm_core.ui.words import say, t
+from ggm_core.ui.words import t
 
 MOST_SWEPT = 40
 """With more variables than this, frames would be too large to send, and the slider acts on release."""
@@ -26,17 +26,19 @@ Extra = Callable[[Lesson, Stage], None]
 def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | None = None) -> None:
     """``tools`` adds to the row of controls, and ``beneath`` goes under the board."""
     room = classroom()
+    sharing.open_link(lesson)
     stage = room.stage(lesson)
     scene = lesson.scenes[stage["scene"]]
     with shell.heading(f"{routes.LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
         settings.preset_menu(lesson, stage)
         if scene.uses_model:
             view_menu(room.view)
+        sharing.share_stage(lesson, stage)
     with controls.row(vertical_alignment="center", gap="xsmall"):
         settings.scene_controls(lesson, stage)
         if tools:
             tools(lesson, stage)
-    with st.container():
+    with st.container(key="instruction"):
         _instruction(lesson, stage, notice=bool(tools))
 
     steps = lesson.sweep(stage)
@@ -90,17 +92,11 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
 
 def _instruction(lesson: Lesson, stage: Stage, notice: bool) -> None:
     """A preset's story takes the place of a line, so that the board does not jump under the hand."""
-    room = classroom()
     lines = [stage.t(f"do.{stage['scene']}"), *[t(f"toy.{stage.recipe.kind}.notice")] * notice]
     for name in lesson.presets:
         if lesson.preset(stage, name) == stage:
             lines[-1] = stage.t(f"preset.{name}.why")
-    if room.refusal:
-        say(*lines[:-1], tone="lead")
-        say(room.refusal, tone="error")
-        room.refusal = None
-    else:
-        say(*lines, tone="lead")
+    prose.instruction(lines)
 
 
 def _frames(draw: Draw, stages: tuple[Stage, ...]) -> str:

@@ -48,30 +48,16 @@ def matrix_editor(lesson: Lesson, stage: Stage) -> None:
             label_visibility="collapsed",
         )
         controls.label(stage.t("edit"))
-    # A new key after every attempt makes the editor show the model again, not what was typed.
-    attempts = kept("editor", lambda: [0])
-    key = f"editor-{attempts[0]}"
 
-    def typed(recipe: Recipe) -> Recipe:
-        edited = recipe.model
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            for column, value in cells.items():
-                edited = editing.with_entry(
-                    edited, matrix, model.names[row], model.names[int(column[1:])], value or 0.0
-                )
-        return recipe.holding(edited)
-
-    def changed() -> None:
-        attempts[0] += 1
-        _edit(lesson, typed)
+    def typed(row: int, column: str, value: float | None) -> None:
+        a, b = model.names[row], model.names[int(column[1:])]
+        _edit(lesson, lambda now: now.holding(editing.with_entry(now.model, matrix, a, b, value or 0.0)))
 
     columns = {
         f"c{j}": st.column_config.NumberColumn(name, format="%.4g") for j, name in enumerate(model.names)
     }
     frame = pd.DataFrame(getattr(model, matrix), index=model.names, columns=list(columns))
-    st.data_editor(
-        frame, key=key, on_change=changed, column_config=columns, disabled=["_index"], row_height=29
-    )
+    controls.editor("matrix", frame, typed, column_config=columns, disabled=["_index"], row_height=29)
 
 
 def _edit(lesson: Lesson, edit: Callable[[Recipe], Recipe]) -> None:

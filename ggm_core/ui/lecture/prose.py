@@ -1,4 +1,4 @@
-"""What follows a lesson's board."""
+"""The words around a lesson's board."""
 
 from functools import cache
 from typing import Any
@@ -10,6 +10,15 @@ from ggm_core.lessons.writing import figures
 from ggm_core.ui import controls, routes
 from ggm_core.ui.lecture.state import classroom
 from ggm_core.ui.words import say, t
+
+
+def instruction(lines: list[str]) -> None:
+    """A refusal takes the place of the last line, once, so that the board does not jump under the hand."""
+    room = classroom()
+    say(*(lines[:-1] if room.refusal else lines), tone="lead")
+    if room.refusal:
+        say(room.refusal, tone="error")
+        room.refusal = None
 
 
 def result(lesson: Lesson, stage: Stage) -> None:
@@ -60,7 +69,7 @@ def neighbours(lesson: Lesson) -> None:
     with controls.row(horizontal_alignment="distribute", key="ways"):
         routes.link(("home", *routes.LECTURE)[place], icon=":material/arrow_back:")
         routes.link(
-            (*routes.LECTURE, "estimate")[place + 1], icon=":material/arrow_forward:", icon_position="right"
+            (*routes.LECTURE, "recovery")[place + 1], icon=":material/arrow_forward:", icon_position="right"
         )
 
 

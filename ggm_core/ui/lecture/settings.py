@@ -12,8 +12,6 @@ from ggm_core.ui import controls
 from ggm_core.ui.lecture.state import classroom
 from ggm_core.ui.words import t
 
-BARE = {"label_visibility": "collapsed"}
-
 
 def preset_menu(lesson: Lesson, stage: Stage) -> None:
     key = f"presets-{lesson.topic}-{stage.language}"
@@ -37,7 +35,7 @@ def scene_controls(lesson: Lesson, stage: Stage) -> None:
             list(lesson.scenes),
             lambda name: stage.t(f"scene.{name}"),
             key=f"{lesson.topic}-scene",
-            **BARE,
+            **controls.BARE,
         )
     if scene.uses_model:
         model_menu(stage.recipe)
@@ -46,10 +44,16 @@ def scene_controls(lesson: Lesson, stage: Stage) -> None:
         controls.label(label)
         if isinstance(kind, OneOf):
             controls.choice(
-                label, store, name, kind.options, lambda option: stage.t(f"option.{option}"), key=key, **BARE
+                label,
+                store,
+                name,
+                kind.options,
+                lambda option: stage.t(f"option.{option}"),
+                key=key,
+                **controls.BARE,
             )
         elif isinstance(kind, Steps):
-            controls.menu(label, store, name, kind.options, kind.text, key=key, width=90, **BARE)
+            controls.menu(label, store, name, kind.options, kind.text, key=key, width=90, **controls.BARE)
 
 
 def model_menu(recipe: Recipe) -> None:
@@ -68,7 +72,7 @@ def model_menu(recipe: Recipe) -> None:
         lambda name: t(f"toy.{name}.name"),
         then=chosen,
         width=190,
-        **BARE,
+        **controls.BARE,
     )
     if recipe.kind in TOYS and (sizes := TOYS[recipe.kind].sizes):
         count = {"grid": lambda size: size * size, "blocks": lambda size: 2 * size}.get(recipe.kind, int)
@@ -81,5 +85,5 @@ def model_menu(recipe: Recipe) -> None:
             then=lambda: room.use(Recipe.toy(recipe.kind, recipe.value, int(store["size"]))),
             key=f"size-{recipe.kind}",
             width=115,
-            **BARE,
+            **controls.BARE,
         )

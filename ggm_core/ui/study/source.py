@@ -1,40 +1,37 @@
-"""Getting data in: an upload or an example, and the choice of columns."""
+"""Getting data in: an upload, pasted text or an example."""
 
 import streamlit as st
 
-from ggm_core.data.dataset import Dataset
 from ggm_core.data.examples import EXAMPLES
 from ggm_core.ui import controls
+from ggm_core.ui.session import kept
 from ggm_core.ui.study.state import study
 from ggm_core.ui.words import say, t
 
 
 def uploader() -> None:
-    """Emptied after each file, so that the same file can be chosen again and its bytes are held only once."""
-    work = study()
-    key = f"upload-{work.uploads}"
+    controls.uploader(t("shell.upload"), "data", study().open, width=140)
 
-    def received() -> None:
-        if file := st.session_state[key]:
-            work.uploads += 1
-            work.open(file.name, file.getvalue())
 
-    st.file_uploader(t("shell.upload"), key=key, on_change=received, label_visibility="collapsed", width=150)
+def paste_menu() -> None:
+    store = kept("pasted", lambda: {"pasted": ""})
+    with st.popover(t("source.paste"), key="paste"):
+        controls.bound(st.text_area, t("source.paste_here"), store, "pasted", height=180, width=460)
+        st.button(
+            t("source.read_pasted"),
+            type="primary",
+            on_click=lambda: study().open("pasted.txt", store["pasted"].encode("utf-8", "replace")),
+        )
 
 
 def example_menu() -> None:
-    store = {"example": None}
-    controls.menu(
+    key = f"examples-{t('estimate.examples')}"
+    st.menu_button(
         t("estimate.examples"),
-        store,
-        "example",
         EXAMPLES,
-        lambda name: t(f"example.{name}.title"),
-        index=None,
-        placeholder=t("estimate.examples"),
-        label_visibility="collapsed",
-        width=190,
-        then=lambda: study().open_example(str(store["example"])),
+        key=key,
+        format_func=lambda name: t(f"example.{name}.title"),
+        on_click=lambda: study().open_example(st.session_state[key]),
     )
 
 
@@ -45,18 +42,3 @@ def example_cards(names: tuple[str, ...] = EXAMPLES) -> None:
                 t(f"example.{name}.title"), on_click=study().open_example, args=(name,), width="stretch"
             )
             say(t(f"example.{name}.about"), tone="quiet")
-
-
-def column_menu(data: Dataset) -> None:
-    store = {"columns": list(data.names)}
-    usable = [column.name for column in data.columns if column.usable]
-    with st.popover(t("estimate.variables", used=len(data.names), total=len(data.columns)), key="variables"):
-        controls.bound(
-            st.multiselect,
-            t("estimate.choose_columns"),
-            store,
-            "columns",
-            usable,
-            then=lambda: study().select(store["columns"]),
-            width=560,
-        )

@@ -1,67 +1,103 @@
-"""One visitor's data, settings and result."""
+"""One visitor's file, settings and results."""
 
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ggm_core.data.dataset import Dataset
 from ggm_core.data.examples import example_bytes
-from ggm_core.data.read import read_table
+from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import fit_with
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings
+from ggm_core.figures.layout import Positions
 from ggm_core.model.arrays import Array
-from ggm_core.ui.session import kept, remembered
-from ggm_core.ui.shell import progress_bar
-from ggm_core.ui.words import say, t
+from ggm_core.ui.jobs import Job
+from ggm_core.ui.session import kept
+from ggm_core.ui.study.choices import Choices
 
 
-@dataclass
-class Study:
-    data: Dataset | None = None
+@dataclass(eq=False)
+class File:
+    """The last file offered, whether or not it could be read, with the visitor's corrections."""
+
+    name: str
+    content: bytes
+    example: str | None = None
+    options: dict[str, Any] = field(default_factory=lambda: asdict(ReadOptions()))
+    tried: dict[str, Any] | None = None
+    """The options that it was last read with."""
     refusal: GGMError | None = None
-    """Why the last file or change could not be used."""
-    choices: dict[str, Any] = field(default_factory=lambda: asdict(Settings()))
+
+
+@dataclass(eq=False)
+class Study:
+    file: File | None = None
+    table: Dataset | None = None
+    """The last table that could be read, before the edits below."""
+    table_file: File | None = None
+    used: dict[str, bool] = field(default_factory=dict)
+    ordinal: dict[str, bool] = field(default_factory=dict)
+    size: dict[str, Any] = field(default_factory=lambda: {"n": None})
+    choices: Choices = field(default_factory=Choices)
+    nodes: dict[str, Any] = field(default_factory=lambda: {"size": "none", "colour": "none"})
+    groups: dict[str, str] = field(default_factory=dict)
+    held: Positions | None = None
+    """The layout. It stays while the variables do, so that one graph can be compared with the next."""
+    laid_out: Dataset | None = None
+    """The table that the layout belongs to."""
     fit: Fit | None = None
     """The last result. It stays on screen while newer data or settings fail."""
-    uploads: int = 0
+    refusal: GGMError | None = None
+    """Why the last edge list or list of communities could not be used."""
+    jobs: dict[str, Job] = field(default_factory=dict)
 
     def open(self, name: str, content: bytes) -> None:
-        try:
-            self.data, self.refusal = read_table(content, name=name), None
-        except GGMError as error:
-            self.refusal = error
+        self.file, self.refusal = File(name, content), None
 
     def open_example(self, name: str) -> None:
-        self.open(f"{name}.csv", example_bytes(name))
+        self.file, self.refusal = File(f"{name}.csv", example_bytes(name), name), None
 
     def open_rows(self, rows: Array, names: tuple[str, ...]) -> None:
-        self.data, self.refusal = replace(Dataset.from_values(rows, names), name="sample"), None
+        self.file = None
+        self.take(replace(Dataset.from_values(rows, names), name="sample.csv"))
 
-    def select(self, names: list[str]) -> None:
-        try:
-            self.data, self.refusal = self.data and self.data.select(names), None
-        except GGMError as error:
-            self.refusal = error
+    def take(self, table: Dataset) -> None:
+        """Settings carry over to a table with the same columns, such as a corrected file, and to no other."""
+        again = self.file is not None and self.file is self.table_file
+        if not again:
+            self.size["n"] = table.matrix_n
+            if not self.table or _shape(self.table) != _shape(table):
+                self.used, self.ordinal, self.groups, self.choices = {}, {}, {}, Choices()
+                self.nodes.update(size="none", colour="none")
+        self.table, self.table_file, self.refusal = table, self.file, None
+
+    def use(self, names: list[str], wanted: bool = True) -> None:
+        self.used.update(dict.fromkeys(names, wanted))
+        self.changed()
+
+    def choose(self, **common: Any) -> None:
+        self.choices.common.update(common)
+        self.changed()
+
+    def changed(self) -> None:
+        self.refusal = None
+
+    def lay_out_afresh(self) -> None:
+        self.held = None
+
+    def drop_job(self, kind: str) -> None:
+        if job := self.jobs.pop(kind, None):
+            job.stop()
+
+    def job(self, kind: str, subject: object) -> Job | None:
+        """The work of this kind, unless it was about something else; that is abandoned."""
+        if kind in self.jobs and self.jobs[kind].subject is not subject:
+            self.drop_job(kind)
+        return self.jobs.get(kind)
 
 
 def study() -> Study:
     return kept("study", Study)
 
 
-def current_fit() -> Fit | None:
-    """The fit of the current data and settings or, with the reason shown, the last one that worked."""
-    work = study()
-    problem = work.refusal
-    with progress_bar(t("estimate.working")) as progress:
-        if data := work.data:
-            try:
-                settings = Settings(**work.choices)
-                work.fit = remembered(
-                    "fit", (data, settings), lambda: fit_with(data, settings, progress), most=4
-                )
-            except GGMError as error:
-                problem = problem or error
-    if problem:
-        say(problem, *([t("estimate.previous")] if work.fit else []), tone="error")
-    return work.fit
+def _shape(table: Dataset) -> tuple[bool, list[str]]:
+    return table.is_matrix, [column.name for column in table.columns]

@@ -1,0 +1,152 @@
+"""A network or heatmap panel as a vector drawing for a paper, dark on white."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ggm_core.export.sheet import Sheet, text_width
+from ggm_core.figures import plots, theme
+from ggm_core.figures.layout import Positions
+from ggm_core.figures.network import REACH
+from ggm_core.figures.panels import Panel
+
+_OUTLINE = "#64748b"
+_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
+
+
+def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
+    """``pinned`` overrides the places of a network's nodes."""
+    sheet = Sheet()
+    if panel["kind"] == "network":
+        _network(sheet, panel, pinned or {})
+    else:
+        _heatmap(sheet, panel)
+    if caption := panel.get("caption"):
+        sheet.text(caption, (sheet.low[0] + sheet.high[0]) / 2, sheet.high[1] + 12, 12)
+    return sheet.finished(panel["title"])
+
+
+def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
+    nodes, count = panel["nodes"], len(panel["nodes"])
+    side = max(480, 70 * count**0.5)
+    points = np.array([pinned.get(node["id"], (node["x"] / REACH, node["y"] / REACH)) for node in nodes])
+    points = (points - points.min(axis=0)) * side / (np.ptp(points, axis=0).max() or 1)
+    at = {node["id"]: point for node, point in zip(nodes, points, strict=True)}
+    size = 16 if count <= 12 else 13 if count <= 60 else 10
+    inside = all(text_width(name, size) <= 2.2 * size for name in at) and count <= 60
+    radius = size * (1.3 if inside or count <= 12 else 0.75)
+    for edge in panel["edges"]:
+        if edge["glow"]:
+            sheet.stroke(at[edge["from"]], at[edge["to"]], theme.tint(edge["glow"], 0.44), edge["width"] + 11)
+        sheet.stroke(at[edge["from"]], at[edge["to"]], edge["color"], edge["width"], edge["dashes"])
+    radii = np.array([radius * node["relative"] for node in nodes])
+    for node, (x, y), r in zip(nodes, points, radii, strict=True):
+        sheet.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=_OUTLINE, stroke_width=1.5)
+        sheet.hold(x, y, r, r)
+    taken = np.column_stack([points, radii, radii])
+    for (name, point), r in zip(at.items(), radii, strict=True):
+        if not inside:
+            ends = [
+                at[edge[b]]
+                for edge in panel["edges"]
+                for a, b in (("from", "to"), ("to", "from"))
+                if edge[a] == name
+            ]
+            box = _label_box(
+                point,
+                r,
+                np.array([text_width(name, size) / 2, size * 0.55]),
+                np.reshape(ends, (-1, 2)),
+                taken,
+            )
+            taken, point = np.vstack([taken, box]), box[:2]
+        sheet.text(name, point[0], point[1], size, halo=not inside)
+    for edge in panel["edges"]:
+        if edge["note"]:
+            x, y = (at[edge["from"]] + at[edge["to"]]) / 2
+            sheet.text(edge["note"], x, y, size * 0.85, halo=True)
+    _legend(sheet, panel)
+
+
+def _label_box(point: Any, radius: float, half: Any, neighbours: Any, taken: Any) -> Any:
+    """The centre and half size of a name, on the side where it covers least and crosses fewest edges."""
+    centres = point + _SIDES * radius + np.sign(_SIDES) * (half + 3)
+    overlap = (
+        np.maximum(half + taken[:, 2:] - np.abs(centres[:, None] - taken[:, :2]), 0).prod(axis=2).sum(axis=1)
+    )
+    ways = (neighbours - point) / (np.linalg.norm(neighbours - point, axis=1, keepdims=True) + 1e-9)
+    crowding = (_SIDES @ ways.T).max(axis=1, initial=0.35) + 0.2 * (_SIDES[:, 0] != 0)
+    return np.r_[centres[(overlap / 20 + crowding).argmin()], half]
+
+
+def _legend(sheet: Sheet, panel: Panel) -> None:
+    items = [("line", item["colour"], item["text"], item["width"]) for item in panel["legend"]]
+    items += [(shape, colour, text, 9 if shape == "glow" else 2) for shape, colour, text in panel["key"]]
+    left, right, y = sheet.low[0], max(sheet.high[0], sheet.low[0] + 400), sheet.high[1] + 24
+    x = left
+    for shape, colour, text, width in items:
+        room = text_width(text, 13) + 48
+        if x + room > right + 18 and x > left:
+            x, y = left, y + 22
+        if shape == "dot":
+            sheet.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=_OUTLINE)
+        else:
+            sheet.stroke((x, y), (x + 24, y), colour, width, shape == "dash")
+        sheet.text(text, x + 30, y, 13, "start")
+        x += room
+
+
+def _heatmap(sheet: Sheet, panel: Panel) -> None:
+    names, trace = panel["names"], panel["figure"]["data"][0]
+    count, shades = len(names), plots.unpacked(trace["z"]).round(2)
+    cell = 64.0 if count <= 8 else 40.0 if count <= 30 else 12.0 if count <= 120 else 4.0
+    gap, side, size = 1.0 if cell > 10 else 0.0, cell * count, min(15.0, cell * 0.85)
+    exact = np.sign(plots.unpacked(trace["z"]))
+    # One path for each colour keeps a large matrix small.
+    shades = np.where(shades == 0, exact * 0.001, shades)
+    for value in np.unique(shades[~np.isnan(shades)]).tolist():
+        colour, opacity = theme.shade(value)
+        square = f"h{cell - gap:g}v{cell - gap:g}h-{cell - gap:g}z"
+        path = "".join(
+            f"M{j * cell + gap / 2:g} {i * cell + gap / 2:g}{square}"
+            for i, j in np.argwhere(shades == value).tolist()
+        )
+        sheet.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
+    sheet.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
+    for i, j in product(range(count if "text" in trace else 0), repeat=2):
+        if trace["text"][i][j]:
+            sheet.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
+    level = max(text_width(name, size) for name in names) < cell
+    for i, name in enumerate(names):
+        sheet.text(name, -6.0, (i + 0.5) * cell, size, "end")
+        sheet.text(
+            name,
+            (i + 0.5) * cell,
+            side + (size if level else 6),
+            size,
+            "middle" if level else "end",
+            upright=not level,
+        )
+    sheet.text(panel["title"], side / 2, -20.0, 17)
+    _colour_bar(
+        sheet, side + 18, min(side, 300.0), -1.0 if np.nanmin(shades) < 0 or not panel.get("caption") else 0.0
+    )
+
+
+def _colour_bar(sheet: Sheet, x: float, height: float, lowest: float) -> None:
+    steps = np.linspace(1, lowest, 41)
+    for k, value in enumerate(((steps[1:] + steps[:-1]) / 2).tolist()):
+        colour, opacity = theme.shade(value)
+        sheet.add(
+            "rect",
+            x=x,
+            y=k * height / 40,
+            width=14,
+            height=height / 40,
+            fill=colour,
+            fill_opacity=round(opacity, 3),
+            shape_rendering="crispEdges",
+        )
+    for k in (0, 20, 40):
+        sheet.text(theme.fixed(steps[k], 1), x + 20, k * height / 40, 12, "start")

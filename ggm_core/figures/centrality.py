@@ -1,0 +1,38 @@
+"""The centralities side by side, one row for each variable."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ggm_core.figures import panels, plots, theme
+from ggm_core.model.arrays import Array
+from ggm_core.text import translate
+
+MOST_ROWS = 40
+
+
+def centrality_panel(names: Sequence[str], measures: Mapping[str, Array], language: str) -> panels.Panel:
+    """Strongest first. Every axis includes zero, so that small differences look small."""
+    order = np.argsort(-measures["strength"], kind="stable")[:MOST_ROWS]
+    listed, traces, axes = [names[i] for i in order], [], {}
+    for k, (measure, values) in enumerate(measures.items()):
+        number, colour = str(k + 1) if k else "", theme.SERIES[k]
+        texts = [f"{name}: {theme.brief(value)}" for name, value in zip(listed, values[order], strict=True)]
+        stems = plots.spans(0 * order, values[order], theme.tint(colour, 0.45), width=2)
+        heads = plots.telling(plots.dots(values[order], range(len(order)), colour, size=8), texts)
+        traces += [trace | {"xaxis": f"x{number}"} for trace in (stems, heads)]
+        axes[f"xaxis{number}"] = plots.axis(
+            translate(f"measure.{measure}", language),
+            domain=[(k + 0.06) / len(measures), (k + 0.94) / len(measures)],
+            rangemode="tozero",
+            nticks=4,
+        )
+    figure = plots.figure(traces, {}, plots.listed_axis(listed, type_size=11))
+    figure["layout"] |= axes
+    caption = translate("nodes.strongest", language, count=MOST_ROWS) if len(names) > MOST_ROWS else ""
+    return panels.chart(translate("nodes.title", language), figure, caption)
+
+
+def list_height(rows: int) -> int:
+    """Pixels for a plot with one line of text in each row."""
+    return 130 + 14 * max(min(rows, MOST_ROWS), 9)

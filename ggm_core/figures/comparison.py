@@ -1,0 +1,67 @@
+"""Two groups' networks on one layout and one edge scale, and their difference."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ggm_core.analysis.comparison import Comparison, Groups
+from ggm_core.figures import panels, theme
+from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.network import Marks, network_panel, strongest
+from ggm_core.figures.picture import Picture
+from ggm_core.text import translate
+
+GRID = panels.Grid(("first second difference", "tests tests heatmap"), (1, 1, 1), (330, 260))
+LEVEL = 0.05
+
+
+def comparison_panels(
+    groups: Groups, tested: Comparison | None, picture: Picture, language: str
+) -> panels.Panels:
+    """``picture`` arranges the variables, and may hold more of them than the groups do."""
+    names, places, gap = groups.names, picture.arrangement.positions, groups.difference
+    top = max(strongest(matrix) for matrix in (*(fit.model.partial_correlation for fit in groups.fits), gap))
+    marks, drawn = Marks(fills=picture.marks(language).fills), {}
+    for key, label, fit in zip(("first", "second"), groups.labels, groups.fits, strict=True):
+        title = translate("compare.group", language, group=label, n=round(fit.n), count=len(fit.graph.edges))
+        drawn[key] = network_panel(
+            title, fit.model.partial_correlation, names, places, language, marks=marks, top=top
+        )
+    if tested and (found := np.argwhere(np.triu(tested.edge_adjusted <= LEVEL, 1))).size:
+        glows = {(names[i], names[j]): theme.GOLD for i, j in found.tolist()}
+        marks = replace(marks, glows=glows, key=[("glow", theme.GOLD, f"p ≤ {LEVEL}")])
+    title = translate("compare.difference", language, a=groups.labels[0], b=groups.labels[1])
+    order = [name for name in picture.arrangement.order if name in names]
+    cells = np.ix_(*[[names.index(name) for name in order]] * 2)
+    return drawn | {
+        "difference": network_panel(title, gap, names, places, language, marks=marks, top=top),
+        "heatmap": matrix_panel(title, "Δr", gap[cells], order),
+        "tests": tests_panel(groups, tested, language),
+    }
+
+
+def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> panels.Panel:
+    names, gap = groups.names, np.abs(np.triu(groups.difference, 1))
+    i, j = np.unravel_index(gap.argmax(), gap.shape)
+    weights = [fit.model.partial_correlation[i, j] for fit in groups.fits]
+    largest = translate("compare.largest", language) + (f" ({names[i]} — {names[j]})" if gap.any() else "")
+    p_values = [f"{p:.3f}" for p in (tested.strength_p, tested.largest_p)] if tested else ["…"] * 2
+    rows = [
+        [
+            "",
+            *(theme.shortened(label, 16) for label in groups.labels),
+            translate("compare.gap", language),
+            "p",
+        ]
+    ]
+    for label, (a, b), p in zip(
+        (translate("compare.strength", language), largest), (groups.strengths, weights), p_values, strict=True
+    ):
+        rows.append([label, *(theme.fixed(value, 3) for value in (a, b, a - b)), p])
+    title = translate("compare.tests", language)
+    if not tested:
+        return panels.readout(title, rows, translate("compare.untested", language))
+    found = [f"{names[a]} — {names[b]}" for a, b in np.argwhere(np.triu(tested.edge_adjusted <= LEVEL, 1))]
+    details = {"edges": found, "count": len(found), "permutations": tested.permutations}
+    verdict = translate("compare.found" if found else "compare.none_found", language, **details)
+    return panels.readout(title, rows, verdict, "no" if found else "plain")

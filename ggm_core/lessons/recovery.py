@@ -1,0 +1,69 @@
+"""The recovery lab's experiments. They hold no visitor's data, so everyone shares their results."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ggm_core.analysis.recovery import recover, recovery_curve
+from ggm_core.errors import GGMError
+from ggm_core.estimation.fit import Fit
+from ggm_core.figures import layout
+from ggm_core.figures.panels import Panels, sweep
+from ggm_core.figures.recovery import recovery_panels
+from ggm_core.lessons.fields import OneOf, Steps
+from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.random_graphs import KINDS, true_model
+
+SIZES = (8, 12, 18, 25, 35, 50, 75, 100, 150, 250, 400, 700, 1200, 2500)
+CURVE_SIZES = (10, 20, 40, 80, 160, 320, 640, 1280, 2560)
+DRAWS = 4
+METHODS = ("auto", "ebicglasso", "test", "glasso", "full")
+FIELDS: dict[str, OneOf | Steps] = {
+    "kind": OneOf(KINDS, "chain"),
+    "p": Steps(10, 40, 10, 10),
+    "n": OneOf(SIZES, 100),
+    "method": OneOf(METHODS, "auto"),
+    "draw": Steps(0, 999, 1, 0),
+}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    kind: str
+    p: int
+    n: int
+    method: str
+    draw: int
+    language: str
+
+
+@lru_cache(maxsize=32)
+def truth_of(kind: str, p: int) -> tuple[Gaussian, layout.Positions]:
+    model = true_model(kind, p)
+    return model, layout.spring(model.partial_correlation, model.names)
+
+
+@lru_cache(maxsize=64)
+def panels_of(experiment: Experiment) -> Panels:
+    """A larger sample begins with the rows of a smaller one, so sliding n adds to the same data."""
+    truth, positions = truth_of(experiment.kind, experiment.p)
+
+    def attempt(method: str) -> Fit | GGMError:
+        try:
+            return recover(truth, experiment.n, method, experiment.draw)
+        except GGMError as error:
+            return error
+
+    return recovery_panels(
+        truth, positions, experiment.n, attempt(experiment.method), attempt("full"), experiment.language
+    )
+
+
+@lru_cache(maxsize=16)
+def frames_of(experiment: Experiment) -> str:
+    return sweep([panels_of(replace(experiment, n=n)) for n in SIZES])
+
+
+@lru_cache(maxsize=1024)
+def curve_point(kind: str, p: int, method: str, n: int) -> Array:
+    return recovery_curve(truth_of(kind, p)[0], method, [n], DRAWS, seed=n)[0]

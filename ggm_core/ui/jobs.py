@@ -1,0 +1,90 @@
+"""Long work that carries on while its visitor changes page or language, and never holds up anyone else."""
+
+import logging
+import os
+import threading
+import time
+import weakref
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from ggm_core.analysis.resampling import give_way
+from ggm_core.errors import GGMError
+from ggm_core.estimation.progress import Progress
+from ggm_core.ui.words import say, t
+
+# With one worker, joblib would run in the server's own process, and compete for the interpreter lock.
+WORKERS = max(2, min((os.cpu_count() or 1) - 1, 8))
+
+
+class _Stopped(Exception):
+    pass
+
+
+@dataclass
+class _State:
+    fraction: float = 0.0
+    result: Any = None
+    refusal: GGMError | str | None = None
+    began: float = field(default_factory=time.monotonic)
+    stop: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
+class Job:
+    """``work`` runs in a thread about its ``subject``. It stops when nothing refers to the job any more."""
+
+    def __init__(self, subject: Hashable, work: Callable[[Progress], Any]) -> None:
+        self.subject, self._state = subject, _State()
+        weakref.finalize(self, self._state.stop.set)
+        threading.Thread(target=_run, args=(self._state, work), daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return not self._state.ended.is_set()
+
+    @property
+    def result(self) -> Any:
+        return self._state.result
+
+    def stop(self) -> None:
+        self._state.stop.set()
+
+    def explain_failure(self) -> None:
+        if refusal := self._state.refusal:
+            say(t(refusal) if isinstance(refusal, str) else refusal, tone="error")
+
+    def follow(self, slot: Any) -> None:
+        """Shows progress in ``slot`` until the work ends, and then draws the page again."""
+        state = self._state
+        while True:
+            left = (time.monotonic() - state.began) * (1 / max(state.fraction, 1e-9) - 1)
+            label = t("job.left", seconds=round(left)) if state.fraction > 0.08 else t("job.starting")
+            slot.progress(state.fraction, label)
+            if state.ended.wait(0.3):
+                st.rerun()
+
+
+def _run(state: _State, work: Callable[[Progress], Any]) -> None:
+    from joblib import parallel_config
+
+    def progress(fraction: float) -> None:
+        if state.stop.is_set():
+            raise _Stopped
+        state.fraction = fraction
+
+    try:
+        with parallel_config("loky", inner_max_num_threads=1, initializer=give_way):
+            state.result = work(progress)
+    except _Stopped:
+        pass
+    except GGMError as error:
+        state.refusal = error.with_traceback(None)
+    except Exception:
+        logging.getLogger("ggm").exception("A job failed")
+        state.refusal = "shell.failed"
+    finally:
+        state.ended.set()

@@ -1,0 +1,82 @@
+"""A lecture page's address: opening a link, keeping the address current, and showing it as a QR code."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from ggm_core.errors import GGMError
+from ggm_core.lessons import links
+from ggm_core.lessons.fields import Field
+from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.ui import shell
+from ggm_core.ui.addresses import is_loopback, reachable_hosts
+from ggm_core.ui.board import places
+from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.words import language, say, t
+
+# A code any denser than this cannot be read from the back of a room, or at all.
+_LONGEST_CODE = 2000
+
+
+def open_link(lesson: Lesson) -> None:
+    """Takes up the link that the visitor arrived by. A bad one leaves the default, and a message."""
+    room = classroom()
+    if link := shell.arrival_link():
+        try:
+            stage, pinned = links.linked_stage(lesson, link, language())
+        except GGMError as error:
+            room.refusal = error
+            return
+        room.change(lesson, lambda _: stage)
+        room.history.clear()
+        room.view.update(vars(stage.view))
+        places().replace(stage.recipe.scope, pinned)
+
+
+def lab_settings(address: str, fields: Mapping[str, Field]) -> dict[str, Any]:
+    """The settings of a page that has no model, from the link that the visitor arrived by."""
+    room = classroom()
+    store = room.settings.setdefault(address, {name: kind.default for name, kind in fields.items()})
+    if link := shell.arrival_link():
+        try:
+            store.update(links.linked_settings(fields, link))
+        except GGMError as error:
+            room.refusal = error
+    return store
+
+
+def share_stage(lesson: Lesson, stage: Stage) -> None:
+    share_menu(lesson.address, links.stage_link(lesson, stage, places().pinned.get(stage.recipe.scope, {})))
+
+
+def share_menu(page: str, link: str | None) -> None:
+    """Also puts the link into the browser's address."""
+    shell.address_query()["s"] = link
+    menu = st.popover(t("share.menu"), icon=":material/qr_code_2:", key="share", on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(width=400):
+        if link is None:
+            say(t("share.private"))
+            return
+        address, local = _address(page, link)
+        if len(address) <= _LONGEST_CODE:
+            import segno
+
+            st.image(segno.make_qr(address, error="l").png_data_uri(scale=8, border=3), width="stretch")
+        else:
+            say(t("share.no_code"), tone="note")
+        st.code(address, language=None)
+        say(t("share.local" if local else "share.about"), tone="quiet")
+
+
+def _address(page: str, link: str) -> tuple[str, bool]:
+    """The lecturer's browser says "localhost", where the students need the machine's own address."""
+    parts = urlsplit(st.context.url or "http://localhost")
+    local = is_loopback(parts.hostname or "")
+    if local and (hosts := reachable_hosts(st.get_option("server.address") or "localhost")):
+        parts, local = parts._replace(netloc=f"{hosts[0]}:{st.get_option('server.port')}"), False
+    path = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + f"/{page}"
+    return parts._replace(path=path, query=urlencode({"lang": language(), "s": link})).geturl(), local

@@ -1,0 +1,85 @@
+"""Taking a result away: the report, the saved analysis, figures and tables."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from ggm_core.errors import GGMError
+from ggm_core.export.files import data_files
+from ggm_core.export.images import FIGURES, check_fonts, rasterised
+from ggm_core.export.report import report
+from ggm_core.export.saved import SUFFIX, analysis_bytes
+from ggm_core.export.script import script
+from ggm_core.export.svg import panel_svg
+from ggm_core.figures.panels import Panel
+from ggm_core.figures.picture import Picture
+from ggm_core.ui import controls
+from ggm_core.ui.board import places
+from ggm_core.ui.session import remembered
+from ggm_core.ui.study.pipeline import SCOPE, as_dragged
+from ggm_core.ui.study.state import study
+from ggm_core.ui.words import language, say, t
+
+
+def download(label: str, name: str, make: Callable[[], bytes | str], **options: Any) -> None:
+    """The file is made on the click, outside the page's run, so ``make`` may not use the session."""
+    st.download_button(
+        label, make, name, on_click="ignore", icon=":material/download:", key=f"download-{name}", **options
+    )
+
+
+def report_button(picture: Picture) -> None:
+    """The report includes whatever resampling has been run on this fit."""
+    extras = [job.result for job in study().jobs.values() if job.result]
+    make = partial(report, as_dragged(picture), *extras, language=language())
+    download(t("download.report"), f"{_stem(picture)}-report.html", make, type="primary")
+
+
+def figure_buttons(drawn: Mapping[str, Panel], labels: Mapping[str, str]) -> None:
+    """An SVG and a PNG of each network or heatmap, by file name."""
+    pinned, refusal = dict(places().pinned.get(SCOPE, {})), None
+    with controls.row(gap="small"):
+        for name, panel in drawn.items():
+            vector = partial(panel_svg, panel, pinned)
+            try:
+                check_fonts(repr([panel["title"], panel.get("names"), panel.get("nodes"), panel.get("key")]))
+            except GGMError as error:
+                refusal = error
+            with st.container(border=True, width="content", gap="xsmall"):
+                say(labels[name])
+                with controls.row(gap="xsmall", width="content"):
+                    download("SVG", f"{name}.svg", vector)
+                    download("PNG", f"{name}.png", partial(_raster, vector), disabled=bool(refusal))
+    if refusal:
+        say(refusal, tone="note")
+
+
+def section(picture: Picture) -> None:
+    arranged, lang = as_dragged(picture), language()
+    with controls.row(vertical_alignment="center"):
+        report_button(picture)
+        say(t("download.report_about"), tone="quiet")
+    with controls.row(vertical_alignment="center"):
+        download(t("download.save"), _stem(picture) + SUFFIX, partial(analysis_bytes, arranged))
+        say(t("download.save_about"), tone="quiet")
+    drawn = remembered("linked", (picture, lang), lambda: picture.panels(lang))
+    figure_buttons(
+        {name: drawn[key] for name, key in FIGURES.items()},
+        {name: t(f"download.figure.{name}") for name in FIGURES},
+    )
+    with controls.row(gap="xsmall"):
+        for name, make in data_files(arranged).items():
+            download(t(f"download.{PurePath(name).stem}"), name, make)
+    with st.expander(t("report.code")):
+        st.code(script(picture.fit), language="python", wrap_lines=True)
+
+
+def _raster(vector: Callable[[], str]) -> bytes:
+    return rasterised(vector())
+
+
+def _stem(picture: Picture) -> str:
+    return "".join(c if c.isalnum() else "-" for c in PurePath(picture.fit.data.name).stem)[:60] or "analysis"

@@ -1,0 +1,24 @@
+"""A table of results, which the reader can sort."""
+
+import pandas as pd
+import streamlit as st
+
+from ggm_core.export.results import Table, number_format
+from ggm_core.ui.words import language, say, t
+
+_MOST_ROWS = 20_000
+
+
+def show_table(table: Table, **headings: str) -> None:
+    frame = pd.DataFrame(table.rows[:_MOST_ROWS], columns=table.columns)
+    labels = dict(zip(table.columns, table.headings(language()), strict=True)) | headings
+    columns = {
+        name: st.column_config.NumberColumn(label, format=number_format(name))
+        if frame[name].dtype == float
+        else label
+        for name, label in labels.items()
+    }
+    if table.rows:
+        st.dataframe(frame, hide_index=True, column_config=columns, placeholder="")
+    if len(table.rows) > _MOST_ROWS:
+        say(t("report.first_rows", shown=_MOST_ROWS, count=len(table.rows)), tone="quiet")
