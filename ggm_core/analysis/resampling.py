@@ -76,7 +76,8 @@ def give_way() -> None:
     """For a worker to call as it starts: every other program then has the first claim on the processor."""
     import psutil
 
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    process = psutil.Process()
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(10, process.nice())))
 
 
 def tally(reasons: Iterable[Message], total: int) -> tuple[Unusable, ...]:

@@ -72,7 +72,7 @@ class Sheet:
         self.add("text", fill=theme.INK, **common).text = xml_text(words)
 
     def stroke(self, start: Any, end: Any, colour: str, width: float, dashed: bool = False) -> None:
-        (x1, y1), (x2, y2), (solid, opacity) = start, end, _colour(colour)
+        (x1, y1), (x2, y2), (paint, opacity) = start, end, solid(colour)
         dashes = {"stroke_dasharray": f"{width + 5:g}"} if dashed else {}
         self.add(
             "line",
@@ -80,7 +80,7 @@ class Sheet:
             y1=y1,
             x2=x2,
             y2=y2,
-            stroke=solid,
+            stroke=paint,
             stroke_opacity=opacity,
             stroke_width=width,
             **dashes,
@@ -101,11 +101,13 @@ def is_wide(letter: str) -> bool:
 
 def text_width(text: str, size: float) -> float:
     """An estimate that errs wide, as the reader's font is not known."""
-    return size * sum(1.0 if is_wide(c) else 0.72 if c.isupper() or c in "mw" else 0.55 for c in text)
+    return size * sum(
+        1.0 if is_wide(c) else 0.75 if c.isupper() or c in "mw<>=+%&@#−" else 0.58 for c in text
+    )
 
 
-def _colour(colour: str) -> tuple[str, float]:
-    """Drawing programs do not all read rgba()."""
+def solid(colour: str) -> tuple[str, float]:
+    """A colour and its opacity apart, since drawing programs do not all read rgba()."""
     if not colour.startswith("rgba"):
         return colour, 1.0
     *channels, opacity = colour[5:-1].split(",")

@@ -4,8 +4,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from ggm_core.export.sheet import Sheet, text_width
+from ggm_core.export.sheet import Sheet, solid, text_width
 from ggm_core.figures import plots, theme
 from ggm_core.figures.layout import Positions
 from ggm_core.figures.network import REACH
@@ -29,13 +30,17 @@ def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
 
 def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
     nodes, count = panel["nodes"], len(panel["nodes"])
-    side = max(480, 70 * count**0.5)
+    names, size = [node["id"] for node in nodes], 16 if count <= 12 else 13 if count <= 60 else 10
+    widest = max(text_width(name, size) for name in names)
+    inside = widest <= 2.3 * size and count <= 60
+    radius = size * (1.35 if inside or count <= 12 else 0.75)
     points = np.array([pinned.get(node["id"], (node["x"] / REACH, node["y"] / REACH)) for node in nodes])
-    points = (points - points.min(axis=0)) * side / (np.ptp(points, axis=0).max() or 1)
-    at = {node["id"]: point for node, point in zip(nodes, points, strict=True)}
-    size = 16 if count <= 12 else 13 if count <= 60 else 10
-    inside = all(text_width(name, size) <= 2.2 * size for name in at) and count <= 60
-    radius = size * (1.3 if inside or count <= 12 else 0.75)
+    points = (points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1)
+    # The drawing grows until near neighbours have room for an edge and for their names.
+    near = np.quantile(KDTree(points).query(points, 2)[0][:, 1], 0.25)
+    least = max(480, 60 * count**0.5)
+    points *= np.clip(max(3.6 * radius, 0.5 * widest) / max(near, 1e-3), least, 2 * least)
+    at = dict(zip(names, points, strict=True))
     for edge in panel["edges"]:
         if edge["glow"]:
             sheet.stroke(at[edge["from"]], at[edge["to"]], theme.tint(edge["glow"], 0.44), edge["width"] + 11)
@@ -106,7 +111,7 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
     # One path for each colour keeps a large matrix small.
     shades = np.where(shades == 0, exact * 0.001, shades)
     for value in np.unique(shades[~np.isnan(shades)]).tolist():
-        colour, opacity = theme.shade(value)
+        colour, opacity = _paint(trace, value)
         square = f"h{cell - gap:g}v{cell - gap:g}h-{cell - gap:g}z"
         path = "".join(
             f"M{j * cell + gap / 2:g} {i * cell + gap / 2:g}{square}"
@@ -129,15 +134,24 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
             upright=not level,
         )
     sheet.text(panel["title"], side / 2, -20.0, 17)
-    _colour_bar(
-        sheet, side + 18, min(side, 300.0), -1.0 if np.nanmin(shades) < 0 or not panel.get("caption") else 0.0
-    )
+    _colour_bar(sheet, trace, side + 18, min(side, 300.0))
+    if not set(np.round(panel["diagonal"], 9)) <= {0, 1}:
+        scaled = "{0}(i,j) / √({0}(i,i) {0}(j,j))".format(panel["symbol"])
+        sheet.text(scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True)
 
 
-def _colour_bar(sheet: Sheet, x: float, height: float, lowest: float) -> None:
-    steps = np.linspace(1, lowest, 41)
+def _paint(trace: plots.Trace, value: float) -> tuple[str, float]:
+    """The colour of the nearest stop on the trace's scale, and the opacity between the stops."""
+    at = (value - trace["zmin"]) / (trace["zmax"] - trace["zmin"])
+    places = np.array([place for place, _ in trace["colorscale"]])
+    colours, opacities = zip(*(solid(colour) for _, colour in trace["colorscale"]), strict=True)
+    return colours[np.abs(places - at).argmin()], float(np.interp(at, places, opacities))
+
+
+def _colour_bar(sheet: Sheet, trace: plots.Trace, x: float, height: float) -> None:
+    steps = np.linspace(trace["zmax"], trace["zmin"], 41)
     for k, value in enumerate(((steps[1:] + steps[:-1]) / 2).tolist()):
-        colour, opacity = theme.shade(value)
+        colour, opacity = _paint(trace, value)
         sheet.add(
             "rect",
             x=x,

@@ -42,22 +42,26 @@ def comparison_panels(
 
 def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> panels.Panel:
     names, gap = groups.names, np.abs(np.triu(groups.difference, 1))
-    i, j = np.unravel_index(gap.argmax(), gap.shape)
-    weights = [fit.model.partial_correlation[i, j] for fit in groups.fits]
-    largest = translate("compare.largest", language) + (f" ({names[i]} — {names[j]})" if gap.any() else "")
-    p_values = [f"{p:.3f}" for p in (tested.strength_p, tested.largest_p)] if tested else ["…"] * 2
+
+    def row(label: str, a: float, b: float, p: float | None) -> list[str]:
+        return [label, *(theme.fixed(value, 3) for value in (a, b, a - b)), "…" if p is None else f"{p:.3f}"]
+
+    first, second = groups.strengths
     rows = [
         [
             "",
             *(theme.shortened(label, 16) for label in groups.labels),
             translate("compare.gap", language),
             "p",
-        ]
+        ],
+        row(translate("compare.strength", language), first, second, tested.strength_p if tested else None),
     ]
-    for label, (a, b), p in zip(
-        (translate("compare.strength", language), largest), (groups.strengths, weights), p_values, strict=True
-    ):
-        rows.append([label, *(theme.fixed(value, 3) for value in (a, b, a - b)), p])
+    for rank, place in enumerate(np.argsort(-gap, axis=None, kind="stable")[: min(4, np.count_nonzero(gap))]):
+        i, j = divmod(place, len(names))
+        edge = " — ".join(theme.shortened(names[k], 20) for k in (i, j))
+        label = translate("compare.next" if rank else "compare.largest", language, edge=edge)
+        first, second = (fit.model.partial_correlation[i, j] for fit in groups.fits)
+        rows.append(row(label, first, second, tested.edge_adjusted[i, j] if tested else None))
     title = translate("compare.tests", language)
     if not tested:
         return panels.readout(title, rows, translate("compare.untested", language))

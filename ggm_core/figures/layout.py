@@ -29,10 +29,44 @@ def spring(weights: Array, names: Sequence[str]) -> Positions:
     slack = np.clip(np.count_nonzero(size) / len(names) / 8, 0.4, 1.0)
     lengths = np.where(size > 0, (size.max() / np.maximum(size, size.max() / 12)) ** slack, 0.0)
     distance = shortest_path(lengths, method="D", directed=False)
-    apart = np.isinf(distance)
-    distance[apart] = 0.7 * distance[~apart].max() + 1
+    island = np.isfinite(distance).argmax(axis=1)
+    parts = sorted((np.flatnonzero(island == first) for first in np.unique(island)), key=len, reverse=True)
+    points = np.empty((len(names), 2))
+    points[np.concatenate(parts)] = _packed([_connected(distance[np.ix_(part, part)]) for part in parts])
+    return _named(names, _boxed(points))
+
+
+def _connected(distance: Array) -> Array:
+    """One component, at a size that gives each of its nodes about the same room as any other's."""
+    count = len(distance)
+    if count < 3:
+        return _ring(count) * (count - 1) / 2
+    across, along = _classical(distance).std(axis=0)
+    if count > 6 and across < 0.25 * along:
+        # A chain would be one crowded line. Chords of an arc, in place of its distances, curl it up.
+        radius = distance.max() / 4.6
+        distance = 2 * radius * np.sin(distance / (2 * radius))
     points = _spread(_upright(_relaxed(_classical(distance), distance)))
-    return _named(names, points)
+    return points / np.median((_gaps(points) + 9 * np.eye(count)).min(axis=1))
+
+
+def _packed(parts: list[Array]) -> Array:
+    """Components side by side in centred rows, as near to a square as they go."""
+    boxes = np.array([np.ptp(part, axis=0) + 1.1 for part in parts])
+    width = max(boxes[:, 0].max(), 1.1 * np.sqrt(boxes.prod(axis=1).sum()))
+    rows: list[list[int]] = [[]]
+    for k in range(len(parts)):
+        if boxes[[*rows[-1], k], 0].sum() > width:
+            rows.append([])
+        rows[-1].append(k)
+    placed, top = [], 0.0
+    for row in rows:
+        ends, height = boxes[row, 0].cumsum(), boxes[row, 1].max()
+        for k, end in zip(row, ends, strict=True):
+            middle = (parts[k].max(axis=0) + parts[k].min(axis=0)) / 2
+            placed.append(parts[k] - middle + (end - boxes[k, 0] / 2 - ends[-1] / 2, top + height / 2))
+        top += height
+    return np.vstack(placed)
 
 
 def cluster_order(correlation: Array) -> list[int]:

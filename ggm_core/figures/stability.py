@@ -13,6 +13,7 @@ from ggm_core.text import translate
 
 FREQUENCY = panels.Grid(("network frequency",), (1.25, 1), (500,))
 DROPPING = panels.Grid(("dropping cs",), (1.9, 1), (470,))
+_WIDEST = 2.2
 RIVAL = 0.25
 """A pair that is not an edge of the estimate is drawn if at least this share of the resamples chose it."""
 
@@ -33,14 +34,14 @@ def frequency_panels(result: Bootstrap, picture: Picture, language: str) -> pane
     )
     title = translate("stability.network", language)
     network = network_panel(
-        title, weights**3, names, picture.arrangement.positions, language, marks=marks, top=1.8
+        title, weights**3, names, picture.arrangement.positions, language, marks=marks, top=_WIDEST
     )
     # Cubing keeps the edges that are nearly always chosen apart from those chosen half the time.
     network["legend"] = [
         {
             "text": f"{part:.0%}",
             "colour": theme.tint(*theme.shade(part**3)),
-            "width": edge_width(part**3, 1.8, len(names)),
+            "width": edge_width(part**3, _WIDEST, len(names)),
         }
         for part in (0.5, 0.75, 1.0)
     ]
@@ -48,6 +49,7 @@ def frequency_panels(result: Bootstrap, picture: Picture, language: str) -> pane
     heatmap = matrix_panel(
         translate("stability.heatmap", language), "f", share[np.ix_(order, order)], picture.arrangement.order
     )
+    heatmap["figure"]["data"][0] |= {"zmin": 0, "colorscale": theme.SHARES}
     return {
         "network": network,
         "frequency": heatmap | {"caption": translate("stability.heatmap_about", language)},

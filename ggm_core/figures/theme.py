@@ -57,6 +57,7 @@ def shade(value: float) -> tuple[str, float]:
 
 DIVERGING = [[(v + 1) / 2, tint(*shade(v))] for v in (*(-s for s in reversed(_SIZES)), 0.0, *_SIZES)]
 SIGNED = [[0, tint(NEGATIVE, 1)], [0.5, tint(NEGATIVE, 0)], [0.5, tint(POSITIVE, 0)], [1, tint(POSITIVE, 1)]]
+SHARES = [[0, tint(NEUTRAL, 0.2)], [1e-4, tint(GREEN, 0.05)], [1, tint(GREEN, 0.8)]]
 SEQUENTIAL = [[0, tint(GREEN, 0)], [1, tint(GREEN, 1)]]
 
 

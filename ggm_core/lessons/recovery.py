@@ -40,7 +40,9 @@ class Experiment:
 @lru_cache(maxsize=32)
 def truth_of(kind: str, p: int) -> tuple[Gaussian, layout.Positions]:
     model = true_model(kind, p)
-    return model, layout.spring(model.partial_correlation, model.names)
+    return model, layout.circle(model.names) if kind == "chain" else layout.spring(
+        model.partial_correlation, model.names
+    )
 
 
 @lru_cache(maxsize=64)

@@ -10,6 +10,9 @@ from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES, Message, translate
 from ggm_core.ui.session import kept
 
+_LONGEST_NOTES = 330
+"""Bytes of notes that fill two lines, in either language. More are folded away."""
+
 
 def preferences() -> dict[str, Any]:
     return kept("preferences", _first_preferences)
@@ -32,6 +35,9 @@ def say(*items: str | Message | GGMError, tone: str = "plain") -> None:
     if lines:
         paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
         role = ' role="alert"' if tone == "error" else ""
+        if tone == "note" and len(lines) > 2 and len("".join(lines).encode()) > _LONGEST_NOTES:
+            count = html.escape(t("shell.notes", count=len(lines)))
+            paragraphs = f"<details><summary><b>{count}</b> <span>{html.escape(' '.join(lines))}</span></summary>{paragraphs}</details>"
         st.html(f'<div class="ggm-say ggm-say-{tone}"{role}>{paragraphs}</div>')
 
 

@@ -59,12 +59,10 @@ def show_page(picture: Picture) -> None:
         work = partial(PARTS[part], fit, fit.settings.method)
         job = resampling.run_controls(part, fit, t("stability.resamples"), work)
     with resampling.following(job) as result:
-        if result is None:
+        if result:
+            (show_edges if part == "edges" else show_centrality)(result, picture)
+        elif not (job and job.running):
             say(t(f"stability.about.{part}"), t("stability.uses_settings"), tone="lead")
-        elif part == "edges":
-            show_edges(result, picture)
-        else:
-            show_centrality(result, picture)
 
 
 heading = shell.heading(routes.title("stability"))

@@ -188,7 +188,7 @@ class Visitor:
         )
         for _ in range(abs(steps)):
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
-        expect(self.page.locator(".ggm-live output")).to_have_text(text)
+        expect(self.page.locator(".ggm-live:visible output")).to_have_text(text)
         expect(self.page.locator("body.ggm-moving")).to_have_count(0)
         return self.settle()
 

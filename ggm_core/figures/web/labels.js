@@ -31,24 +31,35 @@ export function drawLabels(pen, nodes, size, bounds, look) {
     Object.assign(pen, { font: `700 ${radius * 1.2}px ${look.family}`, textAlign: "center", textBaseline: "middle", fillStyle: "#1d2635" });
     pen.fillText(badge, x, y + radius * 0.08);
   }
+  // Long names get smaller type before any of them is left out or laid over another.
+  let placed;
+  for (const share of nodes.length <= 40 ? [1, 0.87, 0.75, 0.65] : [1]) {
+    placed = placeNames(nodes, Math.max(size * share, Math.min(size, 9.5)), bounds, look);
+    if (placed.every(({ free }) => free)) break;
+  }
+  for (const { text, box, type, free } of placed) {
+    if (box && (free || nodes.length <= 12)) haloText(pen, text, box.x, box.y, type, look);
+  }
+}
+
+function placeNames(nodes, type, bounds, look) {
   const taken = nodes.map(({ x, y, radius }) => ({ x, y, w: radius * 0.7, h: radius * 0.7 }));
   const clashes = (a) => taken.some((b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h);
   const visible = (a) => Math.abs(a.x - bounds.x) + a.w <= bounds.w && Math.abs(a.y - bounds.y) + a.h <= bounds.h;
-  for (const node of nodes) {
-    if (node.dim || !visible({ ...node, w: 0, h: 0 })) continue;
-    const text = fitted(node.name, size * (nodes.length <= 12 ? 15 : 9), size, look.family);
-    const [w, h] = [textWidth(text, size, look.family) / 2 + 1, size * 0.58];
+  const shown = nodes.filter((node) => !node.dim && visible({ ...node, w: 0, h: 0 }));
+  return shown.map((node) => {
+    const text = fitted(node.name, type * (nodes.length <= 12 ? 15 : 9), type, look.family);
+    const [w, h] = [textWidth(text, type, look.family) / 2 + 1, type * 0.58];
     const boxes = sidesOf(node).map(([dx, dy]) => {
       const x = node.x + dx * node.radius + Math.sign(dx) * (w + 2);
       // Above or below its node, a name may slide sideways to stay in view.
       const slid = dx ? x : Math.max(bounds.x - bounds.w + w + 1, Math.min(bounds.x + bounds.w - w - 1, x));
       return { x: slid, y: node.y + dy * node.radius + Math.sign(dy) * (h + 3), w, h };
     });
-    const box = boxes.find((a) => visible(a) && !clashes(a)) ?? (nodes.length <= 30 ? boxes.find(visible) : null);
-    if (!box) continue;
-    taken.push(box);
-    haloText(pen, text, box.x, box.y, size, look);
-  }
+    const free = boxes.find((a) => visible(a) && !clashes(a));
+    if (free) taken.push(free);
+    return { text, type, free, box: free ?? boxes.find(visible) };
+  });
 }
 
 function sidesOf(node) {

@@ -44,7 +44,7 @@ export function drawHover(pen, nodes, edges, hovered, bounds, look) {
     const chief = pointed.includes(node);
     disc(pen, node, node.radius, node.color, chief ? look.ink : "#64748b", chief ? 3 : 1.5);
   }
-  if (nodes.size > 30) for (const node of nodes.values()) node.dim = !shown.has(node);
+  if (nodes.size > 12) for (const node of nodes.values()) node.dim = !shown.has(node);
 }
 
 export function drawOver(pen, nodes, edges, size, look) {

@@ -57,7 +57,7 @@ def share_menu(page: str, link: str | None) -> None:
     menu = st.popover(t("share.menu"), icon=":material/qr_code_2:", key="share", on_change="rerun")
     if not menu.open:
         return
-    with menu, st.container(width=400):
+    with menu, st.container(width=430, horizontal_alignment="center", gap="xsmall"):
         if link is None:
             say(t("share.private"))
             return
@@ -65,7 +65,7 @@ def share_menu(page: str, link: str | None) -> None:
         if len(address) <= _LONGEST_CODE:
             import segno
 
-            st.image(segno.make_qr(address, error="l").png_data_uri(scale=8, border=3), width="stretch")
+            st.image(segno.make_qr(address, error="l").png_data_uri(scale=8, border=2), width=340)
         else:
             say(t("share.no_code"), tone="note")
         st.code(address, language=None)

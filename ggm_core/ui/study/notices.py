@@ -30,8 +30,10 @@ def show_notices(fit: Fit) -> None:
         say(headline(fit), tone="lead")
     if notes := caveats(fit):
         with controls.row(vertical_alignment="center", gap="xsmall", key="notes"):
-            say(*notes, tone="note")
-            buttons(dict(list(_remedies(fit).items())[:_MOST_BUTTONS]), "note")
+            # What bears on the statistics comes last in the list, and should be read first.
+            say(*reversed(notes), tone="note")
+            if study().up_to_date:
+                buttons(dict(list(_remedies(fit).items())[:_MOST_BUTTONS]), "note")
 
 
 def buttons(remedies: Remedies, place: str) -> None:

@@ -69,7 +69,7 @@ def current_picture() -> Picture | None:
     """The current result or, with the reason shown, the last one that worked."""
     read_file()
     work = study()
-    problem = (work.file and work.file.refusal) or work.refusal
+    problem, work.up_to_date = (work.file and work.file.refusal) or work.refusal, False
     try:
         with progress_bar(t("estimate.working")) as progress:
             if data := current_data():
@@ -112,7 +112,7 @@ def _update(work: Study, data: Dataset, progress: Progress) -> None:
             work.drop_job(kind)
     if work.laid_out is not work.table:
         work.held, work.laid_out = None, work.table
-    work.fit = fit
+    work.fit, work.up_to_date = fit, True
 
 
 def _sample(data: Dataset, settings: Settings, progress: Progress) -> tuple[Dataset, Sample]:

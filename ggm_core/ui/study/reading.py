@@ -197,7 +197,6 @@ def data_section(table: Dataset, data: Dataset) -> None:
 
 def _column_editor(table: Dataset, data: Dataset) -> None:
     work = study()
-    columns = data.columns if len(data.columns) == len(table.columns) else table.columns
     covariates = work.choices.common["covariates"]
 
     def role(column: Any) -> str:
@@ -217,7 +216,10 @@ def _column_editor(table: Dataset, data: Dataset) -> None:
             work.changed()
 
     frame = pd.DataFrame(
-        [(c.used, c.name, t(f"file.type.{c.kind}"), c.kind == "ordinal", c.blanks, role(c)) for c in columns],
+        [
+            (c.used, c.name, t(f"file.type.{c.kind}"), c.kind == "ordinal", c.blanks, role(c))
+            for c in data.columns
+        ],
         columns=["used", "name", "type", "ordinal", "blanks", "role"],
     )
     headings = {name: t(f"file.column.{name}") for name in frame.columns}

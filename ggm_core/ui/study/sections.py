@@ -87,7 +87,7 @@ def check(picture: Picture) -> None:
 
 def data(picture: Picture) -> None:
     if table := study().table:
-        reading.data_section(table, picture.fit.data)
+        reading.data_section(table, picture.fit.data if study().up_to_date else table)
 
 
 def summary(picture: Picture) -> None:

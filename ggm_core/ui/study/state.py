@@ -46,6 +46,8 @@ class Study:
     """The table that the layout belongs to."""
     fit: Fit | None = None
     """The last result. It stays on screen while newer data or settings fail."""
+    up_to_date: bool = False
+    """Whether ``fit`` is of the present table and settings."""
     refusal: GGMError | None = None
     """Why the last edge list or list of communities could not be used."""
     jobs: dict[str, Job] = field(default_factory=dict)

@@ -31,7 +31,7 @@ def show_fit(picture: Picture) -> None:
     if fit.settings.method == "given":
         drawn, board["on_pick"] = drawn | {"pair": _test_panel(fit)}, lambda names, _: _toggle(picture, names)
         chosen_pairs().pop(BOARD, None)
-    elif fit.settings.method in LASSOS:
+    elif _slides(fit):
         board["slider"] = _slider(picture)
         if len(fit.model.names) <= MOST_SWEPT:
             drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, lang)}
@@ -41,7 +41,7 @@ def show_fit(picture: Picture) -> None:
 def send_sweep(picture: Picture) -> None:
     """The picture at each λ of the path. It goes last on the page, so that nothing waits for it."""
     fit, lang = picture.fit, language()
-    if fit.settings.method not in LASSOS or len(fit.model.names) > MOST_SWEPT:
+    if not _slides(fit) or len(fit.model.names) > MOST_SWEPT:
         return
     path, slider = path_of(fit), _slider(picture)
 
@@ -64,6 +64,12 @@ def path_of(fit: Fit) -> Path:
     gamma = study().choices.own["ebicglasso"]["gamma"]
     with progress_bar(t("path.working")) as progress:
         return remembered("path", (fit.sample, gamma), lambda: trace_path(fit.sample, gamma, progress))
+
+
+def _slides(fit: Fit) -> bool:
+    """A result that stands in for a failed one may be of other data, whose λ would mean nothing now."""
+    work = study()
+    return fit.settings.method in LASSOS and work.laid_out is work.table
 
 
 def _grid(fit: Fit) -> list[float]:
