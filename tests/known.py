@@ -1,13 +1,16 @@
 """Facts and inputs that several tests share."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies
 
 from ggm_core import Gaussian
+from ggm_core.data.examples import example_bytes
 
 CASES = Path(__file__).parent / "fixtures" / "cases"
+R_ANSWERS = json.loads((CASES.parent / "r_answers.json").read_text("utf-8"))
 AWKWARD = "<b>x</b></script> href $a_b$"
 BUTTERFLY = {
     frozenset(pair)
@@ -32,3 +35,21 @@ def five_nodes(coupling):
     joined = np.zeros((5, 5))
     joined[[0, 0, 1, 2, 3], [1, 2, 2, 3, 4]] = 1
     return np.linalg.inv(np.eye(5) - coupling * (joined + joined.T))
+
+
+def awkward_marks():
+    """The exam marks under names that HTML, LaTeX, a spreadsheet or a Latin font would spoil."""
+    names = f"{AWKWARD},向量,=1+1".encode()
+    return example_bytes("marks").replace(b"mechanics,vectors,algebra", names)
+
+
+def upper(matrix):
+    return np.asarray(matrix)[np.triu_indices(len(matrix), 1)]
+
+
+def pairs(graph):
+    return {frozenset(edge) for edge in graph.edges}
+
+
+def codes(messages):
+    return [message.code for message in messages]

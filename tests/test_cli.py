@@ -2,13 +2,17 @@ import json
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from ggm_core import bootstrap, compare, load_example
 from ggm_core.cli import main
+from ggm_core.cli.serve import welcome
 from ggm_core.data.examples import example_bytes
-from tests.known import BUTTERFLY
+from ggm_core.ui.addresses import reachable_hosts
+from tests.known import BUTTERFLY, R_ANSWERS
 
 
 @pytest.fixture
@@ -65,3 +69,79 @@ def test_the_package_loads_no_heavy_library_until_it_is_needed():
     ).stdout.split()
     assert "ggm_core.model.gaussian" in loaded
     assert not {"streamlit", "plotly", "numba"} & set(loaded)
+
+
+def test_the_record_has_every_documented_key(marks, capsys):
+    result = record(capsys, "estimate", marks, "--method", "ebicglasso")
+    assert result.keys() >= {"variables", "rows", "n", "means", "set_aside", "notices", "sample_correlation"}
+    assert result["settings"]["penalty"] == pytest.approx(R_ANSWERS["marks"]["penalty"])
+    assert result["centrality"]["closeness"] == pytest.approx(R_ANSWERS["marks"]["closeness"], rel=1e-4)
+    assert result["centrality"].keys() >= {"strength", "expected_influence", "betweenness", "predictability"}
+
+
+def test_options_reach_the_reader_and_the_method(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text(
+        "a|b|c\n" + "".join(f"{'xyz'[k % 3]}|{k * k % 17}|{k % 7 - 1}\n" for k in range(40))
+    )
+    result = record(
+        capsys,
+        "estimate",
+        tmp_path / "a.csv",
+        "--order",
+        "z,x,y",
+        "--missing-codes=-1",
+        "--missing",
+        "listwise",
+        "--penalty",
+        0.05,
+        "--last-row",
+        36,
+    )
+    assert (result["variables"], result["rows"], result["n"]) == (["a", "b", "c"], 35, 30)
+    assert (result["settings"]["method"], result["settings"]["penalty"]) == ("glasso", 0.05)
+
+
+def test_an_export_can_be_tested_as_a_graph_and_a_saved_analysis_reopened(marks, tmp_path, capsys):
+    first = record(
+        capsys,
+        "estimate",
+        marks,
+        "--export",
+        tmp_path / "out",
+        "--save",
+        tmp_path / "a.ggm",
+        "--report",
+        tmp_path / "r.html",
+    )
+    assert (tmp_path / "r.html").stat().st_size > 10**6 and (tmp_path / "out/network.png").exists()
+    assert record(capsys, "estimate", tmp_path / "a.ggm") == first
+    assert len(record(capsys, "estimate", tmp_path / "a.ggm", "--method", "full")["edges"]) == 10
+    tested = record(capsys, "estimate", marks, "--graph", tmp_path / "out/edges.csv")
+    assert round(tested["p_value"], 3) == 0.925 and len(tested["missed_edges"]) == 4
+
+
+def test_an_output_never_replaces_the_input(marks, capsys):
+    assert main(["estimate", marks, "--save", marks]) == 2
+    assert "destroy" in capsys.readouterr().err and Path(marks).read_bytes() == example_bytes("marks")
+
+
+def test_stability_and_compare_give_the_librarys_answers(marks, tmp_path, capsys):
+    result = record(capsys, "stability", marks, "--resamples", 20, "--workers", 1, "--seed", 2)
+    assert result["frequency"] == bootstrap(load_example("marks"), resamples=20, seed=2).frequency.tolist()
+    assert 0 <= result["cs"]["strength"] <= 0.75
+    (tmp_path / "wine.csv").write_bytes(example_bytes("wine"))
+    arguments = ["--by", "cultivar", "--method", "full", "--permutations", 9, "--workers", 1]
+    found = record(capsys, "compare", tmp_path / "wine.csv", *arguments)["comparisons"]
+    assert [one["groups"] for one in found] == [["A", "B"], ["A", "C"], ["B", "C"]]
+    assert (
+        found[2]["global_strength"]["p_value"]
+        == compare(load_example("wine"), "cultivar", "BC", "full", 9).strength_p
+    )
+
+
+def test_serving_a_class_says_who_can_reach_it():
+    (_, alone), (_, students, warning) = (
+        map(str, welcome(host, host, 8501)) for host in ("127.0.0.1", "192.0.2.7")
+    )
+    assert "No other computer" in alone and "http://192.0.2.7:8501" in students and "no password" in warning
+    assert not [host for host in reachable_hosts("0.0.0.0") if host.startswith(("127.", "0."))]

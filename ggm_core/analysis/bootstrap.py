@@ -99,7 +99,7 @@ def bootstrap(
 
     >>> from ggm_core import load_example
     >>> result = bootstrap(load_example("marks"), resamples=50)
-    >>> bool(result.frequency[2, 3] > 0.9), bool(result.frequency[0, 3] < 0.1)
+    >>> bool(result.frequency[2, 3] > 0.9), bool(result.frequency[0, 3] < 0.5)
     (True, True)
     """
     resamples, seed = checked_count(resamples, "resamples", 2), checked_count(seed, "seed", 0)

@@ -23,7 +23,7 @@ from ggm_core.estimation.estimate import fit_sample, sample_of
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.estimation.tuning import Tuning
-from ggm_core.figures.layout import Positions
+from ggm_core.figures.layout import Positions, checked_place
 from ggm_core.figures.linked import View
 from ggm_core.figures.picture import Picture, as_picture
 from ggm_core.model.arrays import frozen
@@ -79,8 +79,9 @@ def open_analysis(source: str | os.PathLike[str] | bytes) -> Picture:
         if record["format"] != FORMAT or record["version"] < 1:
             raise ValueError(record["format"])
         if record["version"] <= VERSION:
-            return _picture(record)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+            with np.errstate(over="raise"):
+                return _picture(record)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         raise GGMError("analysis_damaged") from None
     raise GGMError("analysis_newer", version=record["version"], known=VERSION)
 
@@ -124,9 +125,7 @@ def _picture(record: dict[str, Any]) -> Picture:
 
 
 def _places(stored: dict[str, Any]) -> Positions:
-    places = {name: (float(x), float(y)) for name, (x, y) in stored.items()}
-    np.asarray_chkfinite(list(places.values()))
-    return places
+    return {name: checked_place(place) for name, place in stored.items()}
 
 
 def _fit(result: dict[str, Any], data: Dataset, settings: Settings) -> Fit:

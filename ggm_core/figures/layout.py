@@ -10,6 +10,14 @@ Positions = dict[str, tuple[float, float]]
 """x to the right and y downward, within [−1, 1]."""
 
 
+def checked_place(place: Sequence[float]) -> tuple[float, float]:
+    """A node's place from a file or a link; ValueError unless someone could have dragged it there."""
+    x, y = map(float, place)
+    if not np.hypot(x, y) < 1e4:
+        raise ValueError(place)
+    return x, y
+
+
 def circle(names: Sequence[str]) -> Positions:
     """Clockwise from the top."""
     return _named(names, _ring(len(names)))

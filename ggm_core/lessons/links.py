@@ -6,7 +6,6 @@ or dropping one of its values, needs a new ``VERSION`` and a migration here.
 
 import base64
 import json
-import math
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ggm_core.errors import GGMError
-from ggm_core.figures.layout import Positions
+from ggm_core.figures.layout import Positions, checked_place
 from ggm_core.figures.linked import CHOICES, View
 from ggm_core.lessons.catalogue import TOYS
 from ggm_core.lessons.fields import Field, OneOf, Variables
@@ -68,7 +67,9 @@ def linked_stage(lesson: Lesson, link: str, language: str = "en") -> tuple[Stage
             json.dumps(lesson.scenes[stage["scene"]].draw(steps.stages[steps.index]), allow_nan=False)
             lesson.numbers(stage)
         return stage, {
-            name: _point(place) for name, place in record["pinned"].items() if name in stage.model.names
+            name: checked_place(place)
+            for name, place in record["pinned"].items()
+            if name in stage.model.names
         }
     except _FAULTS:
         raise GGMError("link_damaged") from None
@@ -142,7 +143,7 @@ def _recipe(stored: dict[str, Any]) -> Recipe:
             recipe,
             size=0,
             base=base,
-            drawn=tuple(zip(base.names, map(_point, stored["places"]), strict=True)),
+            drawn=tuple(zip(base.names, map(checked_place, stored["places"]), strict=True)),
         )
     elif not (toy.sizes.accepts(recipe.size) if toy.sizes else recipe.size == 0):
         raise ValueError(recipe.size)
@@ -152,10 +153,3 @@ def _recipe(stored: dict[str, Any]) -> Recipe:
         a, b, weight = stored["tweak"]
         recipe = replace(recipe, tweak=(str(a), str(b), float(weight)))
     return recipe
-
-
-def _point(place: Any) -> tuple[float, float]:
-    x, y = map(float, place)
-    if not math.hypot(x, y) < 1e4:
-        raise ValueError(place)
-    return x, y

@@ -23,7 +23,7 @@ FIELDS: dict[str, OneOf | Steps] = {
     "p": Steps(10, 40, 10, 10),
     "n": OneOf(SIZES, 100),
     "method": OneOf(METHODS, "auto"),
-    "draw": Steps(0, 999, 1, 0),
+    "draw": Steps(0, 999, 1, 1),
 }
 
 

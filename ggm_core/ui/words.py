@@ -37,7 +37,8 @@ def say(*items: str | Message | GGMError, tone: str = "plain") -> None:
         role = ' role="alert"' if tone == "error" else ""
         if tone == "note" and len(lines) > 2 and len("".join(lines).encode()) > _LONGEST_NOTES:
             count = html.escape(t("shell.notes", count=len(lines)))
-            paragraphs = f"<details><summary><b>{count}</b> <span>{html.escape(' '.join(lines))}</span></summary>{paragraphs}</details>"
+            summary = f"<summary><b>{count}</b> <span>{html.escape(' '.join(lines))}</span></summary>"
+            paragraphs = f"<details>{summary}{paragraphs}</details>"
         st.html(f'<div class="ggm-say ggm-say-{tone}"{role}>{paragraphs}</div>')
 
 

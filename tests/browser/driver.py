@@ -111,9 +111,7 @@ class Visitor:
         return self.settle()
 
     def view(self, option, menu="View"):
-        self.press(menu).press(option)
-        self.page.keyboard.press("Escape")
-        return self.settle()
+        return self.press(menu).press(option).close_menu()
 
     def upload(self, name, content, which=0):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -121,9 +119,9 @@ class Visitor:
             self.page.locator("input[type=file]").nth(which).set_input_files(file)
         return self.settle()
 
-    def download(self, text):
+    def download(self, text, which=0):
         with self.page.expect_download() as started:
-            self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+            self.page.get_by_text(text, exact=True).filter(visible=True).nth(which).click()
         return Path(started.value.path()).read_bytes()
 
     @property
@@ -165,6 +163,14 @@ class Visitor:
     def click(self, point):
         self.page.mouse.click(*point)
         return self.settle()
+
+    def close_menu(self):
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def method(self, name):
+        self.page.get_by_role("button", name="Method: ").click()
+        return self.press(name).close_menu()
 
     def drag(self, name, dx, dy):
         x, y = self.node(name)

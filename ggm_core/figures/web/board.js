@@ -86,6 +86,7 @@ export class Board {
     if (!this.root.isConnected || !this.data) return;
     this.look = lookOf(this.root);
     this.root.style.setProperty("--ggm-paper", this.look.paper);
+    this.root.classList.toggle("ggm-dark", this.look.dark);
     const views = [...this.views.values()];
     // All measuring comes before any drawing, so that the browser lays the page out once.
     for (const view of views) [view.width, view.height] = [view.body.clientWidth, view.body.clientHeight];

@@ -56,14 +56,23 @@ export function unpacked(values) {
 export function lookOf(root) {
   const style = getComputedStyle(root);
   const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  const dark = red + green + blue > 380;
   return {
     ink: style.color,
-    paper: red + green + blue > 380 ? "#12161d" : "#ffffff",
+    dark,
+    paper: dark ? "#12161d" : "#ffffff",
     faint: `rgba(${red},${green},${blue},0.1)`,
     rule: `rgba(${red},${green},${blue},0.35)`,
     family: style.fontFamily,
     size: parseFloat(style.fontSize),
   };
+}
+
+/** An edge as it is drawn here: wider with larger type, and brighter on a dark page. */
+export function styled(edge, look) {
+  const brighter = (_, ...parts) => `rgba(${parts.slice(0, 3).map((part) => Math.min(255, Math.round(part * 1.5)))}`;
+  const color = look.dark ? edge.color.replace(/rgba\((\d+),(\d+),(\d+)/, brighter) : edge.color;
+  return { ...edge, color, width: (edge.width * look.size) / 14 };
 }
 
 export const PLOTLY_CONFIG = {

@@ -38,6 +38,7 @@ export class Matrix extends Panel {
         tickvals: places,
         ticktext: places.map((i) => escaped(fitted(names[i], box.labelWidth, box.type, look.family))),
         tickfont: { size: box.type },
+        ticklabeloverflow: "allow",
         ticks: "",
         showgrid: false,
         zeroline: false,

@@ -1,5 +1,5 @@
 // The draggable network. Python lays it out; this fits it to the panel and keeps what the reader moves.
-import { button, element } from "./dom.js";
+import { button, element, styled } from "./dom.js";
 import { drawLabels } from "./labels.js";
 import { drawHover, drawOver, drawUnder } from "./marks.js";
 import { Panel } from "./panel.js";
@@ -78,7 +78,7 @@ export class Network extends Panel {
       return made;
     };
     this.legend.replaceChildren(
-      ...spec.legend.map(({ text, colour, width }) => item("", { background: colour, height: `${width}px` }, text)),
+      ...spec.legend.map(({ text, colour, width }) => item("", { background: colour, height: `${width / 12}em` }, text)),
       ...spec.key.map(([shape, colour, text]) => item(`ggm-${shape}`, { color: colour }, text)),
     );
     this.canvas.setAttribute("role", "img");
@@ -90,7 +90,7 @@ export class Network extends Panel {
   }
 
   draw() {
-    const { nodes, edges } = (this.drawn = this.spec);
+    const { nodes, edges } = (this.drawn = { ...this.spec, edges: this.spec.edges.map((edge) => styled(edge, this.board.look)) });
     const { size } = this.board.look;
     const room = Math.sqrt((this.width * this.height) / nodes.length);
     const brief = nodes.every((node) => node.id.length <= 3);

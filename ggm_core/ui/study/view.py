@@ -117,7 +117,7 @@ def missed(fit: Fit) -> list[tuple[str, str, float]]:
 
 def _test_panel(fit: Fit) -> panels.Panel:
     worst = [
-        [f"{theme.shortened(a, 14)} — {theme.shortened(b, 14)}", theme.fixed(drop, 1)]
+        [f"{theme.shortened(a, 12)} — {theme.shortened(b, 12)}", theme.fixed(drop, 1)]
         for a, b, drop in missed(fit)[:3]
     ]
     rows = [["", t("given.drop")], *worst] if worst else []
