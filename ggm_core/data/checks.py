@@ -44,14 +44,15 @@ def check_rows(rows: Rows) -> DataCheck:
     """Ordinal variables are bounded, so they are never called skewed."""
     names, values = rows.names[: rows.drawn], rows.values[:, : rows.drawn]
     ordinal, blank = rows.ordinal[: rows.drawn], np.isnan(values).mean(axis=0)
-    skew, outliers = np.zeros(len(names)), np.zeros(len(names))
+    skew, bulk_skew, outliers = np.zeros((3, len(names)))
     for j, column in enumerate(values.T):
         cells = column[~np.isnan(column)]
-        z, (low, middle, high) = standardised(cells), np.quantile(cells, [0.1, 0.5, 0.9])
-        skew[j] = np.mean(z * z * z)
+        low, middle, high = np.quantile(cells, [0.1, 0.5, 0.9])
         # On a scale of whole numbers, a spread of less than one step says little.
         spread = max((high - low) / _MIDDLE_80, float(np.mean(cells % 1 == 0) > 0.9 and low % 1 == 0))
-        outliers[j] = np.count_nonzero(np.abs(cells - middle) > FAR_OUT * spread) if spread else 0
+        far = np.abs(cells - middle) > FAR_OUT * (spread or np.inf)
+        skew[j], outliers[j] = _skewness(cells), np.count_nonzero(far)
+        bulk_skew[j] = _skewness(cells[~far]) if far.any() else skew[j]
 
     def worst(size: Array, chosen: NDArray[np.bool_]) -> list[str]:
         return [names[j] for j in np.argsort(-size, kind="stable") if chosen[j]]
@@ -60,7 +61,8 @@ def check_rows(rows: Rows) -> DataCheck:
         message = Message(f"check.{kind}", {"names": listed[:3], "count": len(listed)})
         return [Finding(kind, message, **remedy)] if listed else []
 
-    skewed = (np.abs(skew) > STRONG_SKEW) & ~ordinal
+    # Where a few outliers make all the skew, it is they that should be named.
+    skewed = (np.abs(skew) > STRONG_SKEW) & (np.abs(bulk_skew) > STRONG_SKEW / 2) & ~ordinal
     sparse = worst(blank, blank > _MOSTLY_BLANK)
     findings = (
         *finding("skew", worst(np.abs(skew), skewed), settings={"correlation": "npn"}),
@@ -69,3 +71,7 @@ def check_rows(rows: Rows) -> DataCheck:
         *finding("ordinal", worst(np.abs(skew), ordinal), settings={"correlation": "polychoric"}),
     )
     return DataCheck(names, frozen(blank), frozen(skew), frozen(outliers), findings)
+
+
+def _skewness(cells: Array) -> float:
+    return float(np.mean(standardised(cells) ** 3)) if np.ptp(cells) else 0.0

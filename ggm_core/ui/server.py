@@ -1,18 +1,42 @@
 """What happens once for the whole server."""
 
+import asyncio
+import gc
+import multiprocessing
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from typing import Any
 
-from streamlit import net_util
+from streamlit import config, net_util, runtime
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit would ask a web service for this machine's address whenever a foreign page called it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    sweeper = asyncio.create_task(_forget_those_who_left())
     yield
+    sweeper.cancel()
+    # The server ends by a signal, so joblib never gets to dismiss its workers.
+    for worker in multiprocessing.active_children():
+        worker.terminate()
+
+
+async def _forget_those_who_left() -> None:
+    """Frees their data and stops their jobs.
+
+    Streamlit keeps a session for a while, in case its visitor reconnects, and by itself drops it only when
+    another visitor leaves. It has no public way to do so sooner; a browser test pins this one.
+    """
+    while True:
+        await asyncio.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
+        sessions: Any = runtime.get_instance()._session_mgr
+        with sessions._storage_lock:
+            expired = len(sessions._session_storage._cache.expire())
+        if expired:
+            gc.collect()
 
 
 @cache

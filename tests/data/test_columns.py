@@ -166,10 +166,8 @@ def test_a_qualtrics_export_of_words():
         for i, k in enumerate(ITEM)
     ]
     raw = pd.DataFrame(lines).to_csv(index=False, header=False).encode()
-    waiting = read_table(raw)
-    assert (waiting.names, waiting.rows, waiting.scales[0].columns) == (("born",), 10, ("q1", "q2"))
-    with pytest.raises(GGMError, match="Set their order"):
-        waiting.check_enough()
-    data = read_table(raw, suggested_orders=True)
+    data = read_table(raw)
+    assert any(" < ".join(AGREE) in str(notice) for notice in data.notices)
+    assert data.values[:, 1].tolist() == ITEM
     assert (data.names, data.layout.first_row) == (("born", "q1", "q2"), 4)
     assert data.values[:, 1].tolist() == ITEM
