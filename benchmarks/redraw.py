@@ -12,20 +12,23 @@ WARM_UP = 3
 # The clock starts at the input's own time stamp. It stops after the first frame that is painted with
 # all three heatmaps changed and the network drawn again.
 STOPWATCH = """(input) => {
-  const heatmaps = () => [...document.querySelectorAll('.js-plotly-plot')]
-    .map((plot) => plot.calcdata?.[0][0]).filter((cells) => cells?.trace.type === 'heatmap')
-    .map(({ z }) => String([...z[0], ...z[1]]));
+  const panel = (name) => document.querySelector(`[data-panel=${name}]`)?.view;
+  const plotted = (plot) => plot.calcdata[0][0].z.slice(0, 2).join();
+  const heatmaps = () => document.querySelector('.ggm-board')
+    ? ['sigma', 'omega', 'partial'].map((name) => panel(name).shown.content)
+    : [...document.querySelectorAll('.js-plotly-plot')].map(plotted);
   const before = heatmaps();
   window.networkDrawn = false;
   window.elapsed = new Promise((stop, fail) => addEventListener(input, ({ timeStamp }) => {
     setTimeout(() => fail(new Error(`Nothing was repainted at ${location}`)), 10000);
-    const view = document.querySelector('[data-panel=network]')?.view;
+    const view = panel('network');
     const edges = JSON.stringify(view?.spec.edges);
     const drawn = () => (window.networkDrawn = JSON.stringify(view.spec.edges) !== edges) && check();
     view?.network.on('afterDrawing', drawn);
     const check = () => {
       const now = heatmaps();
-      if (!window.networkDrawn || now.length !== 3 || now.some((cells, k) => cells === before[k])) return false;
+      const changed = now.filter((cells, k) => cells !== before[k]);
+      if (!window.networkDrawn || changed.length < 3) return false;
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => stop(performance.now() - timeStamp);
       view?.network.off('afterDrawing', drawn);

@@ -34,7 +34,10 @@ async def _forget_those_who_left() -> None:
         await asyncio.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
         sessions: Any = runtime.get_instance()._session_mgr
         with sessions._storage_lock:
-            expired = len(sessions._session_storage._cache.expire())
+            expired = sessions._session_storage._cache.expire()
+        for _, visitor in expired:
+            visitor.session.shutdown()
+            visitor.session.session_state.clear()
         if expired:
             gc.collect()
 

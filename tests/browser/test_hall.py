@@ -1,10 +1,13 @@
 """In the lecture hall: links, the projector, phones, and visitors side by side."""
 
+import time
 from urllib.parse import parse_qs, urlsplit
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import Visitor, server
 from tests.known import awkward_marks
 
 
@@ -100,3 +103,25 @@ def test_the_recovery_lab_scores_what_it_draws(visit, language, singular):
     expect(user.slide_to("8").panel("inverse")).to_contain_text(singular)
     assert user.slide_to("2500").edges("estimate") == user.edges("truth")
     expect(visit(path_of(user)).panel("estimate")).to_contain_text("2500")
+
+
+def test_a_visitor_who_leaves_is_forgotten_and_their_bootstrap_stops(browser, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "1")
+    with server() as (address, process):
+        user = Visitor(browser, address).open("stability", board=False)
+        user.press("Personality (bfi)").choose("Resamples", "5000").main.get_by_role(
+            "button", name="Run"
+        ).click()
+        expect(user.main).to_contain_text("Stop")
+        user.page.wait_for_timeout(2000)
+        workers = psutil.Process(process.pid).children()
+
+        def busy():
+            before = sum(sum(worker.cpu_times()[:2]) for worker in workers)
+            time.sleep(1.5)
+            return sum(sum(worker.cpu_times()[:2]) for worker in workers) > before
+
+        assert busy()
+        user.context.close()
+        assert not all(busy() for _ in range(12))
+    assert psutil.wait_procs(workers, timeout=10)[1] == []

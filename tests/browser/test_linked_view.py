@@ -60,3 +60,21 @@ def test_streamlit_run_serves_a_cold_deep_link(browser):
         visitor = Visitor(browser, address).open("estimate?lang=zh", board=False)
         expect(visitor.page.get_by_test_id("stSidebarNav")).to_contain_text("首页")
         assert visitor.errors() == visitor.faults == []
+
+
+def test_the_cells_drawn_during_a_drag_have_plotlys_colours(visit):
+    user = visit("gmrf").slide_to("−0.18")
+    sketched, plotted = user.panel("sigma").evaluate(
+        """async ({view}) => {
+        const plotted = Object.assign(new Image(), {src: view.plot.querySelector('.hm image').href.baseVal});
+        await plotted.decode();
+        return [view.canvas, plotted].map(picture => {
+            const pen = new OffscreenCanvas(5, 5).getContext('2d');
+            pen.imageSmoothingEnabled = false;
+            // A corner of each cell, clear of its number.
+            pen.drawImage(picture, -0.3, -0.3, 5, 5);
+            return [...pen.getImageData(0, 0, 5, 5).data];
+        });
+    }"""
+    )
+    assert len(set(plotted)) > 8 and sketched == pytest.approx(plotted, abs=8)

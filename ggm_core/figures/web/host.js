@@ -52,8 +52,10 @@ function frames(message) {
 
 /** Keeps the address true without adding steps to the browser's history. */
 function page({ language, query, assets }) {
-  document.documentElement.lang = language;
-  history.replaceState(history.state, "", `${location.pathname}?${new URLSearchParams(query)}`);
+  // Setting the language restyles the whole document, even to the same value.
+  if (document.documentElement.lang !== language) document.documentElement.lang = language;
+  const search = `?${new URLSearchParams(query)}`;
+  if (location.search !== search) history.replaceState(history.state, "", location.pathname + search);
   loadLibraries(assets);
 }
 

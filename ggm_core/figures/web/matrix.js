@@ -1,9 +1,11 @@
 // A Plotly heatmap whose cells, labels and numbers are sized to the room it has.
 import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } from "./dom.js";
 import { Panel } from "./panel.js";
+import { sketch } from "./sketch.js";
 
 const SMALLEST_TYPE = 8.5;
 const MOST_UNZOOMED = 12;
+const STILL = 250;
 
 export class Matrix extends Panel {
   constructor(...args) {
@@ -11,7 +13,8 @@ export class Matrix extends Panel {
     const { board } = this;
     this.plot = element("div", "ggm-layer");
     this.overlay = element("div", "ggm-overlay");
-    this.body.append(this.plot, this.overlay);
+    this.canvas = element("canvas", "ggm-sketch");
+    this.body.append(this.canvas, this.plot, this.overlay);
     this.unzoom = button("⊡", board.words.fit, () => board.zoomMatrices(null));
     this.tools.append(this.unzoom, button("⤢", board.words.enlarge, () => board.enlarge(this.name)));
     this.body.addEventListener("pointermove", (event) => board.hover(this.cellAt(event), event));
@@ -60,15 +63,29 @@ export class Matrix extends Panel {
     };
     const z = Array.from({ length: count }, (_, i) => this.shades.subarray(i * count, (i + 1) * count));
     const gap = box.side / box.span > 9 ? 1 : 0;
-    const data = [{ ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) }];
-    const zoomable = count > MOST_UNZOOMED;
-    Plotly.react(this.plot, data, layout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
+    const cells = { ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) };
+    const place = { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` };
+    for (const layer of [this.canvas, this.overlay]) Object.assign(layer.style, place);
+    clearTimeout(this.timer);
+    // Where only the cells have changed, Plotly can wait until they are still.
+    const frame = JSON.stringify(layout);
+    if (frame === this.frame) {
+      sketch(this.canvas, cells, box, look.family);
+      this.body.classList.add("ggm-sketched");
+      this.timer = setTimeout(() => this.plotted(cells, layout), STILL);
+    } else this.plotted(cells, layout);
+    this.frame = frame;
+    this.mark();
+  }
+
+  plotted(cells, layout) {
+    const zoomable = cells.z.length > MOST_UNZOOMED;
+    Plotly.react(this.plot, [cells], layout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
+    this.body.classList.remove("ggm-sketched");
     if (zoomable) {
       this.plot.removeAllListeners("plotly_relayout");
       this.plot.on("plotly_relayout", () => this.zoomed());
     }
-    Object.assign(this.overlay.style, { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` });
-    this.mark();
   }
 
   /** The largest square of cells that leaves room for the names. */
@@ -102,6 +119,7 @@ export class Matrix extends Panel {
 
   /** Turns a dragged rectangle into a square of whole cells, for every matrix of the board. */
   zoomed() {
+    this.frame = null;
     const count = this.spec.names.length;
     const [across, down] = [this.plot.layout.xaxis.range, this.plot.layout.yaxis.range];
     const extent = Math.max(across[1] - across[0], down[0] - down[1]);
@@ -147,6 +165,7 @@ export class Matrix extends Panel {
   }
 
   destroy() {
+    clearTimeout(this.timer);
     Plotly.purge(this.plot);
     super.destroy();
   }
