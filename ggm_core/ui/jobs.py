@@ -1,6 +1,7 @@
 """Long work that carries on while its visitor changes page or language, and never holds up anyone else."""
 
 import logging
+import multiprocessing
 import os
 import threading
 import time
@@ -18,6 +19,9 @@ from ggm_core.ui.words import say, t
 
 # With one worker, joblib would run in the server's own process, and compete for the interpreter lock.
 WORKERS = max(2, min((os.cpu_count() or 1) - 1, 8))
+
+
+_ending = threading.Event()
 
 
 class _Stopped(Exception):
@@ -68,6 +72,13 @@ class Job:
                 st.rerun()
 
 
+def end_all() -> None:
+    """For a server that is ending. If a signal ends it, joblib never gets to dismiss its workers."""
+    _ending.set()
+    for worker in multiprocessing.active_children():
+        worker.terminate()
+
+
 def _run(state: _State, work: Callable[[Progress], Any]) -> None:
     from joblib import parallel_config
 
@@ -84,7 +95,8 @@ def _run(state: _State, work: Callable[[Progress], Any]) -> None:
     except GGMError as error:
         state.refusal = error.with_traceback(None)
     except Exception:
-        logging.getLogger("ggm").exception("A job failed")
+        if not _ending.is_set():
+            logging.getLogger("ggm").exception("A job failed")
         state.refusal = "shell.failed"
     finally:
         state.ended.set()

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from streamlit import config, net_util, runtime
+from streamlit.runtime.state import SessionState
 
 
 @asynccontextmanager
@@ -19,9 +20,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_forget_those_who_left())
     yield
     sweeper.cancel()
-    # The server ends by a signal, so joblib never gets to dismiss its workers.
-    for worker in multiprocessing.active_children():
-        worker.terminate()
+    if multiprocessing.active_children():
+        from ggm_core.ui.jobs import end_all
+
+        end_all()
 
 
 async def _forget_those_who_left() -> None:
@@ -37,7 +39,8 @@ async def _forget_those_who_left() -> None:
             expired = sessions._session_storage._cache.expire()
         for _, visitor in expired:
             visitor.session.shutdown()
-            visitor.session.session_state.clear()
+            # The runtime's loop still refers to the last session that it served.
+            visitor.session._session_state = SessionState()
         if expired:
             gc.collect()
 
