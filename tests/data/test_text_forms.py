@@ -69,6 +69,12 @@ FORMS = {
     + ROWS[0]
     + each_line("p{1},{0}", "".join(ROWS[1:])),
     "total in a numeric column": CLEAN + "Total,6701.5,9\n",
+    "mean and deviation with no label": CLEAN + "1.732,1340.3,1.8\n0.135,595.1,4.28\n",
+    "a block of statistics": "who,"
+    + HEADER
+    + each_line("p{1},{0}", BODY)
+    + "count,5,5,5\nmean,1.732,1340.3,1.8\n50%,1.75,1250.5,2\nmax,1.91,2310.25,7.5\n",
+    "chinese commas": CLEAN.replace(",", "，"),
     "total with no label": CLEAN + "8.66,6701.5,9\n",
     "mean and sd": "who," + HEADER + each_line("p{1},{0}", BODY) + "M,1.73,1340.3,1.8\nSD,0.13,595,4.3\n",
     "footer": CLEAN + "\nSource: our survey, 2024\nN =,5\n",

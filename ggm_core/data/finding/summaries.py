@@ -1,13 +1,16 @@
 """Totals, means and notes among or below the data rows."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
 from ggm_core.data.cells import TEXT, Indices
 from ggm_core.data.finding.survey import Survey
+from ggm_core.model.arrays import Array
 
 _LONGEST_TAIL = 12
+_JUDGED_COLUMNS = 12
 _TOTAL = r"(grand |sub-?)?totals?|totale|totaux|gesamt|summe|insgesamt|[合总小共總] *[计計]|总和"
 _MEAN = (
     r"sums?|means?|average|avg|median|std\.? ?dev\w*|standard deviation|mittelwert|moyenne"
@@ -23,6 +26,7 @@ def without_tail(sheet: Survey, rows: Indices) -> Indices:
     """The rows, less the notes and summaries at their end."""
     last = np.flatnonzero(sheet.is_data[rows] | ((sheet.missing[rows] > 0) & (sheet.words[rows] == 0)))[-1]
     rows = rows[: last + 1]
+    rows = rows[: _start_of_statistics(sheet, rows)]
     usual = sheet.usual_values(rows)
     cut = len(rows)
     for at in range(len(rows) - 1, max(len(rows) - _LONGEST_TAIL, 1), -1):
@@ -53,6 +57,25 @@ def labelled_totals(sheet: Survey, rows: Indices) -> Indices:
     return totals if 5 * len(totals) <= len(rows) else totals[:0]
 
 
+def _start_of_statistics(sheet: Survey, rows: Indices) -> int:
+    """Where a closing block of several statistics begins, each taken over the rows above the block."""
+    for at in range(max(len(rows) - _LONGEST_TAIL, 3), len(rows) - 1):
+        above, (first, *rest) = rows[:at], rows[at:].tolist()
+        named = _POSSIBLE.fullmatch(_label(sheet, first)) and _is_statistic(sheet, first, above)
+        if (named or _sums_up(sheet, first, above)) and all(
+            not sheet.is_data[row] or _SURE.fullmatch(_label(sheet, row)) or _is_statistic(sheet, row, above)
+            for row in rest
+        ):
+            return at
+    return len(rows)
+
+
+def _judged(sheet: Survey, row: int) -> list[Array]:
+    """Some of the columns in which the row has a number."""
+    columns = (sheet.columns[j].numbers for j in sheet.core)
+    return list(islice((numbers for numbers in columns if np.isfinite(numbers[row])), _JUDGED_COLUMNS))
+
+
 def _label(sheet: Survey, row: int) -> str:
     """The row's first text, unless that is an answer which other rows give too."""
     if not sheet.labels[row]:
@@ -68,19 +91,20 @@ def _has_word_for_number(sheet: Survey, row: int) -> bool:
 
 def _is_statistic(sheet: Survey, row: int, above: Indices) -> bool:
     """Whether the row is, after rounding, one and the same statistic of every column above it."""
-    columns = [sheet.columns[j].numbers for j in sheet.core if np.isfinite(sheet.columns[j].numbers[row])]
     matches = []
-    for numbers in columns:
+    for numbers in _judged(sheet, row):
         rest = numbers[above][np.isfinite(numbers[above])]
         if len(rest) > 2:
-            statistics = np.array([rest.mean(), rest.std(ddof=1), rest.min(), rest.max(), len(rest)])
+            spread, count = rest.std(ddof=1), len(rest)
+            moments = [rest.sum(), rest.mean(), spread, rest.std(), spread**2, spread / np.sqrt(count), count]
+            statistics = np.append(moments, np.quantile(rest, [0, 0.25, 0.5, 0.75, 1]))
             matches.append(np.abs(statistics - numbers[row]) <= np.ptp(rest) / 50)
     return len(matches) > 1 and bool(np.all(matches, axis=0).any())
 
 
 def _sums_up(sheet: Survey, row: int, above: Indices) -> bool:
     """Whether the row's numbers are the sums, or the means, of the rows above."""
-    columns = [sheet.columns[j].numbers for j in sheet.core if np.isfinite(sheet.columns[j].numbers[row])]
+    columns = _judged(sheet, row)
     if len(columns) < 2 or len(above) < 3:
         return False
     sums = means = misses = 0

@@ -31,6 +31,8 @@ def read_text(text: str, separator: str | None, encoding: str | None) -> Grid:
     if (declared := _DECLARED.match(text)) and declared[1].isascii() and declared[1] != '"':
         separator, text = separator or declared[1], text[declared.end() :]
     separator = separator or find_separator(_sample(text))
+    if separator == "," and "," not in text:
+        text = text.replace("，", ",")  # What a Chinese keyboard types.
     fields, widths = _rectangle(text, separator), None
     if fields is None:
         fields, widths = _ragged(text, separator)
