@@ -26,6 +26,12 @@ def address() -> str:
     return f"{_prefix()}/{digest.hexdigest()[:12]}"
 
 
+def prepare() -> None:
+    """Compresses the files before they are asked for."""
+    for name in _files():
+        _compressed(name)
+
+
 def _prefix() -> str:
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + "/board"
 

@@ -13,10 +13,21 @@ from streamlit import config, net_util, runtime
 from streamlit.runtime.state import SessionState
 
 
+def _prepare() -> None:
+    """What the first page needs, done while the browser is still loading Streamlit's own scripts."""
+    from ggm_core.figures.linked import View, arrange
+    from ggm_core.lessons.catalogue import textbook
+    from ggm_core.ui import assets
+
+    arrange(textbook("marks").model, View())
+    assets.prepare()
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit would ask a web service for this machine's address whenever a foreign page called it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    threading.Thread(target=_prepare, daemon=True).start()
     sweeper = asyncio.create_task(_forget_those_who_left())
     yield
     sweeper.cancel()
@@ -54,6 +65,6 @@ def compile_solvers() -> None:
 
         warm_up()
 
-    timer = threading.Timer(3, work)
+    timer = threading.Timer(5, work)
     timer.daemon = True
     timer.start()
