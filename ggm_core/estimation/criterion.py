@@ -46,11 +46,14 @@ class Criterion:
         self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular or n <= len(R) else len(R)
         self.completion = Completion(R, pulse)
         self.slow_fits = 0
+        self._costs: dict[int, float] = {}
 
     def cost(self, edges: int) -> float:
         """E log n + 2γ log C(M, E)."""
-        choices = lgamma(self.pairs + 1) - lgamma(edges + 1) - lgamma(self.pairs - edges + 1)
-        return edges * log(self.n) + 2 * self.gamma * choices
+        if edges not in self._costs:
+            choices = lgamma(self.pairs + 1) - lgamma(edges + 1) - lgamma(self.pairs - edges + 1)
+            self._costs[edges] = edges * log(self.n) + 2 * self.gamma * choices
+        return self._costs[edges]
 
     def empty(self) -> Candidate:
         p = len(self.R)

@@ -15,8 +15,7 @@ Moves = NDArray[np.int64]
 # The noise in each round of a cycle, and how much worse than the best a cycle may end and still be kept.
 _TEMPERATURES = np.geomspace(2.5, 0.5, 12).tolist()
 _SLACK = 2.0
-_EDGES_PER_DROP = 4
-_SEED = 0
+_SEED, _STOCK = 0, 4096
 # Nearly collinear variables make every fit dear. Annealing ends after this many have needed Newton's method.
 _MOST_SLOW_FITS = 150
 
@@ -32,7 +31,7 @@ def descend(criterion: Criterion, current: Candidate, tries: int, margin: float 
         current = better
         yield current
         change = criterion.forecast(current.graph, current.iterate)
-        moves, better = _compatible(_ranked(change, 0.0), current.graph), None
+        moves, better = _promising(change, current.graph), None
         while not better and len(moves) > 1:
             promised = -float(change[moves[:, 0], moves[:, 1]].sum())
             better = _attempt(criterion, current, moves, max(ACCURACY, promised / 100))
@@ -44,7 +43,8 @@ def descend(criterion: Criterion, current: Candidate, tries: int, margin: float 
             if sharper and sharper.score < current.score:
                 current = sharper
                 yield current
-        attempts = (_attempt(criterion, current, move[None]) for move in _ranked(change, margin)[:tries])
+        singles = (divmod(place, len(change)) for place in _ranked(change, margin)[:tries].tolist())
+        attempts = (_attempt(criterion, current, np.array([move])) for move in singles)
         better = next(filter(None, attempts), None)
 
 
@@ -56,14 +56,18 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
     """
     random, p = np.random.default_rng(_SEED), len(start.graph)
     best = current = start
+    # Each round takes its noise from a random place in one stock, which is cheaper than drawing it afresh.
+    stock = random.logistic(0, 1, p * p + _STOCK if cycles else 0)
     for cycle in range(cycles):
         if criterion.slow_fits > _MOST_SLOW_FITS:
             return
         origin = _filled(criterion, current, random) if cycle % 2 else current
         graph, iterate = origin.graph.copy(), origin.iterate.copy()
-        for temperature in _TEMPERATURES:
-            change = criterion.forecast(graph, iterate) + random.logistic(0, temperature, (p, p))
-            moves = _compatible(_ranked(change, 0.0), graph)
+        places = random.integers(_STOCK, size=len(_TEMPERATURES)).tolist()
+        for temperature, place in zip(_TEMPERATURES, places, strict=True):
+            change = criterion.forecast(graph, iterate)
+            change += temperature * stock[place : place + p * p].reshape(p, p)
+            moves = _promising(change, graph)
             _toggle(graph, moves)
             # One sweep keeps the fit close enough for the next forecast.
             if len(moves) and not list(criterion.completion.sweeps(graph, iterate, 1, moves.ravel())):
@@ -99,26 +103,21 @@ def _attempt(
 
 
 def _toggle(graph: Adjacency, moves: Moves) -> None:
-    for i, j in moves.tolist():
-        graph[i, j] = graph[j, i] = not graph[i, j]
+    from ggm_core.estimation.kernels.moves import toggle
+
+    toggle(graph, moves)
 
 
-def _ranked(change: Array, limit: float) -> Moves:
-    """The moves whose forecast is below ``limit``, best first."""
+def _ranked(change: Array, limit: float) -> NDArray[np.int64]:
+    """The flat places of the moves whose forecast is below ``limit``, best first."""
     found = (change < limit).ravel().nonzero()[0]
-    found = found[change.take(found).argsort(kind="stable")[: 20 * len(change)]]
-    moves = np.empty((len(found), 2), np.int64)
-    moves[:, 0], moves[:, 1] = np.divmod(found, len(change))
-    return moves
+    return found[change.take(found).argsort(kind="stable")[: 20 * len(change)]]
 
 
-def _compatible(moves: Moves, graph: Adjacency) -> Moves:
-    """Moves that hardly affect each other: one for each variable, or a few drops where it has many edges."""
-    room = [1.0] * len(graph)
-    degree, kept = graph.sum(axis=1).tolist(), []
-    for row, (i, j) in enumerate(moves.tolist()):
-        if room[i] > 0 and room[j] > 0:
-            kept.append(row)
-            for end in (i, j):
-                room[end] -= _EDGES_PER_DROP / degree[end] if graph[i, j] else 1
-    return moves[kept]
+def _promising(change: Array, graph: Adjacency) -> Moves:
+    """The best moves that are forecast to gain and hardly affect each other."""
+    from ggm_core.estimation.kernels.moves import compatible
+
+    ranked = _ranked(change, 0.0)
+    moves = np.empty((len(ranked), 2), np.int64)
+    return moves[: compatible(ranked, graph, moves)]
