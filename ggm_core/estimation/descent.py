@@ -5,12 +5,13 @@ from one penalty to the next. ``kernels.penalised`` has the update of one column
 """
 
 from collections.abc import Callable, Iterator
-from math import log
+from math import isfinite, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ggm_core.estimation.factor import block, log_det, sparse_inverse
+from ggm_core.estimation.bounds import Bounds, bound_solution
+from ggm_core.estimation.factor import log_det, sparse_inverse
 from ggm_core.estimation.progress import Meter, Progress, within
 from ggm_core.model.arrays import Array
 
@@ -20,11 +21,15 @@ Certified = tuple[Array, Array, float]
 # (the most over-relaxation, a regression's tolerance as a share of the last sweep's change). The first is
 # fastest. The others are closer to exact block ascent, which cannot leave the positive definite matrices.
 _PACES = ((1.45, 0.07), (1.0, 1e-3), (1.0, 1e-7))
+# Over-relaxation starts with the second sweep, unless variables have about as few neighbours as in a tree.
+_FIRST_RELAXATION, _TREE_LIKE = 1.28, 4
 _MOST_SWEEPS = 2000
 _PATIENCE = 30
 _ROUNDING = 1e-15
 _COLUMNS_AT_ONCE = 64
 _SMALLEST_BLOCK = 48
+# Above this size, a bound within 0.1% of the duality gap may save the dense factorisation behind it.
+_FACTORISED = 200
 # Neighbouring penalties in at least this ratio are close enough to extrapolate between.
 _FINE_STEP = 0.85
 
@@ -35,17 +40,23 @@ class Descent:
     def __init__(self, R: Array, spread: Array) -> None:
         self.R, self.spread = R, spread
         self.W, self.B, self.penalty = np.eye(len(R)), np.zeros(R.shape), np.inf
+        self._stiffness = 1.0
         self._earlier: tuple[Array, Array, float] | None = None
 
     def solve(self, penalty: float, tol: float, progress: Progress) -> Certified:
         """The gap is at most ``tol``, unless that could not be reached."""
+        from ggm_core.estimation.kernels.copying import put
+
         p = len(self.R)
-        omega, sigma, gap, done = np.eye(p), np.eye(p), 0.0, 0
+        gap, done = 0.0, 0
         for members, part in self._parts(penalty):
             solved = part.solve(tol * len(members) / p, Meter(within(progress, done, len(members), p)))
             if len(members) == p:
                 return solved
-            omega[np.ix_(members, members)], sigma[np.ix_(members, members)] = solved[:2]
+            if not done:
+                omega, sigma = np.zeros((p, p)), np.zeros((p, p))
+            put(omega, members, solved[0])
+            put(sigma, members, solved[1])
             gap, done = gap + solved[2], done + len(members)
         return omega, sigma, gap
 
@@ -58,9 +69,19 @@ class Descent:
         chosen = self.B != 0
         return np.asarray(chosen & chosen.T)
 
+    def bounds(self, penalty: float, radius: float, pulse: Callable[[], None]) -> Bounds:
+        """What a rough solution, with partial correlations within ``radius``, proves of the exact one."""
+        parts = [part.bounds(radius, self._stiffness, pulse) for _, part in self._parts(penalty)]
+        whole = parts[0] if len(parts) == 1 else Bounds._make(map(sum, zip(*parts, strict=True)))
+        self._stiffness = whole.trace / len(self.R)
+        return whole
+
     def _parts(self, penalty: float) -> Iterator[tuple[NDArray[np.intp], "_Part"]]:
         """The independent subproblems. Each one's state is taken back when the next is asked for."""
-        weight, cold = np.sqrt(penalty) / self.spread, self.penalty == np.inf
+        from ggm_core.estimation.kernels.copying import put, take
+
+        # Rounded up, so that λ = |s_ij| leaves that edge out.
+        weight, cold = sqrt(penalty) * (1 + _ROUNDING) / self.spread, self.penalty == np.inf
         if not cold:
             self._warm_start(penalty, weight)
         self.penalty = penalty
@@ -68,9 +89,14 @@ class Descent:
             if len(members) == len(self.R):
                 yield members, _Part(self.R, weight, self.W, self.B, cold)
                 return
-            R, W, B = (block(matrix, members) for matrix in (self.R, self.W, self.B))
+            R, W, B = np.zeros((3, len(members), len(members)))
+            take(self.R, members, R)
+            if not cold:
+                take(self.W, members, W)
+                take(self.B, members, B)
             yield members, _Part(R, weight[members], W, B, cold)
-            self.W[np.ix_(members, members)], self.B[np.ix_(members, members)] = W, B
+            put(self.W, members, W)
+            put(self.B, members, B)
 
     def _warm_start(self, penalty: float, weight: Array) -> None:
         """Continue the line through the last two solutions if they are close; else shrink W toward R.
@@ -94,92 +120,120 @@ class _Part:
     """One diagonal block of the problem. W and B are updated in place."""
 
     def __init__(self, R: Array, weight: Array, W: Array, B: Array, cold: bool) -> None:
+        from ggm_core.estimation.kernels.penalised import start
+
         self.R, self.weight, self.W, self.B = R, weight, W, B
-        self.residual = np.ones(len(R))
+        self.residual, self._sample = np.ones(len(R)), B[:: 1 + len(B) // 32]
         if cold:
-            self._restart()
+            start(R, weight, W)
 
-    def _restart(self) -> None:
-        """W ← (1 − t)R + tI, with the largest t that the bounds allow."""
-        W = np.abs(self.R, out=self.W)
-        np.fill_diagonal(W, 0.0)
-        W /= self.weight
-        np.multiply(self.R, 1 - 1 / max(1.0, (W.max(axis=1) / self.weight).max()), out=W)
-        np.fill_diagonal(W, 1.0)
-        self.B.fill(0.0)
+    def sweeps(self, pulse: Callable[[], None], expected: float = np.inf) -> Iterator[float]:
+        """Sweep over the columns, yielding the root mean square change in W, until no pace gets further.
 
-    def sweeps(self, pulse: Callable[[], None]) -> Iterator[float]:
-        """Sweep over the columns, yielding the root mean square change in W, until no pace gets further."""
-        from ggm_core.estimation.kernels.penalised import sweep
+        A small ``expected`` change has the first sweep solve its regressions more closely.
+        """
+        from ggm_core.estimation.kernels.penalised import start, sweep
 
         p, state = len(self.R), (self.R, self.weight, self.W, self.B, self.residual)
         for most, share in _PACES:
-            change, least, stalled = 0.3 * min(float(self.weight.min()) ** 2, 0.1), np.inf, 0
+            change, least, stalled = min(0.3 * float(self.weight.min()) ** 2, 0.03, expected), np.inf, 0
             relaxation = 1.0
             for _ in range(_MOST_SWEEPS):
                 total, tol = 0.0, max(share * min(change, least), _ROUNDING)
                 for first in range(0, p, _COLUMNS_AT_ONCE):
                     pulse()
                     total += sweep(*state, first, min(p, first + _COLUMNS_AT_ONCE), tol, relaxation)
-                if not np.isfinite(total):
-                    self._restart()
+                if not isfinite(total):
+                    start(self.R, self.weight, self.W)
+                    self.B.fill(0.0)
                     break
-                change = float(np.sqrt(total)) / p
+                change = sqrt(total) / p
                 yield change
                 # The slower the changes shrink, the further each column overshoots.
-                slow = change > 0.25 * least
-                relaxation = min(most, max(1.2, relaxation + 0.125 * slow))
+                if least == np.inf and most > 1 and self._degree() > _TREE_LIKE:
+                    relaxation = _FIRST_RELAXATION
+                elif change > 0.25 * least:
+                    relaxation = min(most, max(1.2, relaxation + 0.125))
                 least, stalled = (change, 0) if change < least else (least, stalled + 1)
                 if stalled > _PATIENCE or change < _ROUNDING / 10:
                     break
 
     def solve(self, tol: float, meter: Meter) -> Certified:
         """Sweep until the certificate allows a stop; failing that, the best certified point on the way."""
-        best: Certified = (np.eye(len(self.R)), np.eye(len(self.R)), np.inf)
+        best: Certified | None = None
         # The gap shrinks in step with the change in W, so a certificate is worked out only when it may pass.
-        gap_per_change, found = 0.0, False
+        gap_per_change = 0.0
         for change in self.sweeps(meter.pulse):
             guess = change * (gap_per_change or self._sensitivity())
             meter.reach(1 - log(max(guess / tol, 1.0)) / log(max(1 / tol, 10.0)))
             if guess > tol and change > _ROUNDING:
                 continue
             trial = self._certified()
-            if trial and (not found or trial[2] < best[2]):
-                best, found = trial, True
-            if best[2] <= tol:
+            best = _better(best, trial)
+            if best and best[2] <= tol:
                 return best
             gap_per_change = min(1.2 * trial[2] if trial else np.inf, 100 * tol) / max(change, _ROUNDING)
-        trial = self._certified()
-        return trial if trial and (not found or trial[2] < best[2]) else best
+        return _better(best, self._certified()) or (np.eye(len(self.R)), np.eye(len(self.R)), np.inf)
+
+    def bounds(self, radius: float, stiffness: float, pulse: Callable[[], None]) -> Bounds:
+        """Sweep until Ω is proved to be within ``radius``. ``stiffness`` is a guess at the mean of ω_ii."""
+        due = radius / (2 * len(self.R) * stiffness)
+        for change in self.sweeps(pulse, due):
+            if change < due:
+                found, reached = bound_solution(self.R, self.weight, self.W, self._precision())
+                if reached < radius:
+                    return found
+                due = change / 2
+        return bound_solution(self.R, self.weight, self.W, self._precision())[0]
 
     def _sensitivity(self) -> float:
-        """A first guess at gap ÷ change. It grows with the size of Ω, and of the coefficients."""
-        coefficients = float(np.abs(self.B[:: 1 + len(self.B) // 32]).sum(axis=1).mean())
-        return float((1 / self.residual).sum()) * min(coefficients**2 / 4, 5.0)
+        """A first guess at gap ÷ change. It grows with the size of Ω, and the size and number of the βs."""
+        coefficients = float(np.abs(self._sample).sum()) / len(self._sample)
+        sparseness = min(1.0, self._degree() / 15) ** 2 if len(self.R) > _SMALLEST_BLOCK else 1.0
+        return float((1 / self.residual).sum()) * min(coefficients**2 / 4, 5.0) * sparseness
 
-    def _certified(self) -> Certified | None:
-        """The present Ω with its certificate, or None if it is not yet positive definite."""
-        from ggm_core.estimation.kernels.penalised import assemble, dual_point
+    def _degree(self) -> float:
+        return int(np.count_nonzero(self._sample)) / len(self._sample)
+
+    def _precision(self) -> Array:
+        from ggm_core.estimation.kernels.penalised import assemble
 
         omega = np.empty_like(self.R)
         assemble(self.B, self.residual, omega)
+        return omega
+
+    def _certified(self) -> Certified | None:
+        """The present Ω with its certificate, or None if it is not yet positive definite."""
+        from ggm_core.estimation.kernels.certificate import dual_point, gap_terms
+
+        omega = self._precision()
         try:
             sigma, primal = sparse_inverse(omega)
         except np.linalg.LinAlgError:
             return None
+        if len(omega) > _FACTORISED:
+            first, rest = gap_terms(self.R, self.weight, omega, sigma)
+            if rest < 1e-12 + 1e-3 * min(first, 1.0):
+                return omega, sigma, abs(first) + rest
         dual = np.empty_like(self.R)
         gap = dual_point(self.R, self.weight, omega, sigma, dual) - primal - log_det(dual, overwrite=True)
         # A gap below zero is rounding error, and its size says how much there is.
         return None if np.isnan(gap) else (omega, sigma, abs(gap))
 
 
+def _better(best: Certified | None, trial: Certified | None) -> Certified | None:
+    return trial if trial and (not best or trial[2] < best[2]) else best
+
+
 def _blocks(R: Array, weight: Array) -> Iterator[NDArray[np.intp]]:
     """Ω is block diagonal over the components of the graph |s_ij| > λ. Small components travel together."""
     from ggm_core.estimation.kernels.penalised import components
 
+    if len(R) < 2 * _SMALLEST_BLOCK:
+        yield np.arange(len(R))
+        return
     labels = np.zeros(len(R), np.int64)
-    if len(R) >= 2 * _SMALLEST_BLOCK:
-        components(R, weight, labels)
+    components(R, weight, labels)
     sizes = np.bincount(labels)
     if sizes.max() > 0.95 * len(R):
         yield np.arange(len(R))

@@ -1,5 +1,6 @@
 """The log determinant and inverse of a positive definite matrix, using its zeros where that pays."""
 
+from math import log
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def log_det(matrix: Array, *, overwrite: bool = False) -> float:
     (0.0, -inf)
     """
     factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False, overwrite_a=overwrite)
-    return -np.inf if failed else 2 * float(np.log(factor.diagonal()).sum())
+    return -np.inf if failed else 2 * sum(map(log, factor.diagonal().tolist()))
 
 
 def sparse_log_det(matrix: Array) -> float:

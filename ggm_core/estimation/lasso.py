@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ggm_core.errors import GGMError
-from ggm_core.estimation.descent import Descent
+from ggm_core.estimation.descent import Certified, Descent
 from ggm_core.estimation.factor import log_det
 from ggm_core.estimation.inputs import checked_covariance, checked_number, in_units
 from ggm_core.estimation.progress import Progress, quiet, within
 from ggm_core.model.arrays import Array
 from ggm_core.model.definite import checked_inverse
+from ggm_core.model.names import checked_names
 from ggm_core.text import Message
 
 
@@ -78,10 +79,26 @@ def lasso_path(
     >>> [int(np.count_nonzero(np.triu(step.precision, 1))) for step in lasso_path(S, [0.7, 0.1, 0.01])]
     [0, 2, 3]
     """
-    R, spread, labels = checked_covariance(S, names)
+    R, spread, labels = standardised(S, names)
     checked = [checked_number(penalty, "lasso_penalty") for penalty in penalties]
     tol = checked_number(tol, "lasso_tolerance", strictly=True)
     return _path(Descent(R, spread), labels, checked, tol, progress or quiet)
+
+
+def standardised(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array, Array, tuple[str, ...]]:
+    """``checked_covariance``, in fewer passes over an array that is plainly valid."""
+    from ggm_core.estimation.kernels.copying import standardise
+
+    if type(S) is np.ndarray and S.dtype == float and S.ndim == 2 and 0 < len(S) == S.shape[1]:
+        variances = S.diagonal()
+        if 1e-100 < variances.min() <= variances.max() < 1e100:
+            R, spread = S.copy(), np.sqrt(variances)
+            if standardise(R, spread):
+                shifted = R.copy()
+                np.fill_diagonal(shifted, 1 + 1e-10)
+                if log_det(shifted, overwrite=True) > -np.inf:
+                    return R, spread, checked_names(names, len(R))
+    return checked_covariance(S, names)
 
 
 def _path(
@@ -89,16 +106,24 @@ def _path(
 ) -> Iterator[LassoSolution]:
     for done, penalty in enumerate(penalties):
         if penalty:
-            omega, sigma, gap = descent.solve(penalty, tol, within(progress, done, 1, len(penalties)))
+            solved = descent.solve(penalty, tol, within(progress, done, 1, len(penalties)))
         else:
-            omega, sigma, gap = _unpenalised(descent.R, names)
-        if gap > tol:
-            note = Message("solver.unconverged", {"penalty": penalty, "gap": gap, "tol": tol})
-            warnings.warn(str(note), RuntimeWarning, stacklevel=2)
-        yield LassoSolution(names, penalty, *in_units(omega, sigma, descent.spread), gap, gap <= tol)
+            solved = _unpenalised(descent.R, names)
+        yield as_solution(solved, descent.spread, names, penalty, tol)
 
 
-def _unpenalised(R: Array, names: tuple[str, ...]) -> tuple[Array, Array, float]:
+def as_solution(
+    solved: Certified, spread: Array, names: tuple[str, ...], penalty: float, tol: float
+) -> LassoSolution:
+    """The result in the data's units, with a warning if its gap is above ``tol``."""
+    omega, sigma, gap = solved
+    if gap > tol:
+        note = Message("solver.unconverged", {"penalty": penalty, "gap": gap, "tol": tol})
+        warnings.warn(str(note), RuntimeWarning, stacklevel=3)
+    return LassoSolution(names, penalty, *in_units(omega, sigma, spread), gap, gap <= tol)
+
+
+def _unpenalised(R: Array, names: tuple[str, ...]) -> Certified:
     try:
         omega = checked_inverse(R, names)
     except GGMError as error:

@@ -23,7 +23,7 @@ def test_importing_the_solvers_does_not_import_numba():
     run(
         """
 import sys
-from ggm_core.estimation import auto, lasso, mle, warmup
+from ggm_core.estimation import auto, ebic, lasso, mle, warmup
 assert "numba" not in sys.modules
 """
     )
@@ -34,7 +34,7 @@ def test_nothing_is_left_to_compile_after_the_warm_up():
 import importlib, pkgutil
 import numpy as np
 from numba.core.dispatcher import Dispatcher
-from ggm_core.estimation import auto, kernels, lasso, mle, warmup
+from ggm_core.estimation import auto, ebic, kernels, lasso, mle, warmup
 
 names = [module.name for module in pkgutil.iter_modules(kernels.__path__, f"{kernels.__name__}.")]
 modules = [importlib.import_module(name) for name in names]
@@ -50,6 +50,7 @@ for p, n in [(2, 9), (12, 60), (130, 40)]:
     fit = auto.select_graph(S, n).fit
     mle.fit_graph(S, fit.precision.T, n)
     lasso.graphical_lasso(S, 1)
+    ebic.ebic_lasso(np.corrcoef(S[:12]), n)
 assert all(len(f.signatures) == 1 for f in entries)
 """)
 

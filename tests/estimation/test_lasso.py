@@ -98,6 +98,22 @@ def test_a_path_through_blocks_that_merge_and_split(penalties, chain_sample):
         assert_certified(S, solution)
 
 
+@pytest.mark.parametrize("tol", [1e-2, 1e-4, 1e-6])
+def test_the_gap_of_a_large_problem_errs_high_by_at_most_a_thousandth(tol, chain_sample):
+    S = chain_sample(300, 400)
+    solution = graphical_lasso(S, 0.15, tol)
+    gap = duality_gap(S, solution.precision, 0.15)
+    assert gap - 1e-11 <= solution.duality_gap <= min(tol, 1.001 * gap + 1e-11)
+
+
+def test_an_array_and_a_list_give_the_same_answer(table):
+    S = table("wine").cov().to_numpy()
+    S = S + 1e-15 * np.triu(S, 1)
+    given = S.copy()
+    np.testing.assert_allclose(graphical_lasso(S, 0.1).precision, graphical_lasso(S.tolist(), 0.1).precision)
+    assert np.array_equal(S, given)
+
+
 def test_a_fine_path_ends_where_a_cold_start_does(table):
     S = table("ill_conditioned").corr()
     *_, last = lasso_path(S, np.geomspace(0.9, 0.01, 60), tol=1e-8)
@@ -151,6 +167,11 @@ def test_progress_never_falls(chain_sample):
         (np.ones((2, 3)), 0.1, 1e-6, "not_square"),
         ([[1, 0.5], [0.1, 1]], 0.1, 1e-6, "not_symmetric"),
         ([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]], 0.1, 1e-6, "not_a_covariance"),
+        (np.array([[1, 0.5], [0.1, 1]]), 0.1, 1e-6, "not_symmetric"),
+        (np.array([[1, np.nan], [np.nan, 1]]), 0.1, 1e-6, "not_finite"),
+        (np.array([[1, np.inf], [np.inf, 1]]), 0.1, 1e-6, "not_finite"),
+        (np.array([[1.0, 0], [0, 0]]), 0.1, 1e-6, "diagonal_not_positive"),
+        (np.array([[1.0, 2], [2, 1]]), 0.1, 1e-6, "not_a_covariance"),
     ],
 )
 def test_bad_input_is_refused_before_the_path_starts(S, penalty, tol, code):

@@ -11,6 +11,10 @@ from ggm_core.model.arrays import Array
 
 # Unsigned, so that Numba leaves out its test for negative indices.
 Indices = NDArray[np.uint32]
+PANEL = 16
+"""Writing a column touches a cache line in every row. So the new rows of a symmetric matrix are copied to
+their columns this many at a time, and a row that is needed before then catches up alone."""
+_STRETCH = 32
 
 
 @inner
@@ -76,4 +80,22 @@ def neighbours(graph: NDArray[np.bool_], j: int, joined: Indices) -> int:
     for i in range(len(graph)):
         joined[size] = i
         size += graph[j, i]
+    return size
+
+
+@inner
+def nonzeros(matrix: Array, j: int, places: Indices) -> int:
+    """List where row j is not zero at the start of ``places``, and count those."""
+    p, size = len(matrix), 0
+    # Whole stretches of zeros are passed over by vector instructions.
+    for stretch in range(p // _STRETCH):
+        first, found = np.uint64(stretch * _STRETCH), False
+        for i in range(_STRETCH):
+            found |= matrix[j, first + np.uint64(i)] != 0
+        for i in range(_STRETCH if found else 0):
+            places[size] = first + np.uint64(i)
+            size += matrix[j, first + np.uint64(i)] != 0
+    for i in range(p - p % _STRETCH, p):
+        places[size] = i
+        size += matrix[j, i] != 0
     return size

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ggm_core.estimation.kernels import kernel
-from ggm_core.estimation.kernels.blocks import Indices, combine
+from ggm_core.estimation.kernels.blocks import PANEL, Indices, combine, nonzeros
 from ggm_core.model.arrays import Array
 
 # Once every row has filled in beyond this share, LAPACK is the faster way on.
@@ -25,17 +25,18 @@ def eliminate(A: Array, order: Indices) -> int:
             count += A[j, i] != 0
         entries[j] = count
     for done in range(p):
-        j, fewest = 0, 2 * p
+        least = 4 * p * p
         for i in range(p):
-            if entries[i] < fewest:
-                j, fewest = i, entries[i]
+            least = min(least, entries[i] * p + i)
+        fewest, j = least // p, least % p
         if fewest > 4 + _DENSE * (p - done):
             return done
         if not A[j, j] > 0:
             return -1
-        order[done], entries[j], size = j, 2 * p, 0
-        for i in range(p):
-            if A[j, i] != 0 and i != j:
+        order[done], entries[j], size = j, 2 * p, np.int64(0)
+        for a in range(nonzeros(A, j, joined)):
+            i = joined[a]
+            if i != j:
                 joined[size], values[size] = i, A[j, i] / np.sqrt(A[j, j])
                 size += 1
         for a in range(size):
@@ -54,15 +55,27 @@ def substitute(A: Array, order: Indices, done: int, inverse: Array) -> None:
     """Complete an ``inverse`` that holds the Schur complement's inverse, and zeros elsewhere."""
     p = len(A)
     joined, beta, row = np.empty(p, np.uint32), np.empty(p), np.empty(p)
+    # The rows order[step:panel] are finished, but not yet copied to their columns.
+    panel = done
     for step in range(done - 1, -1, -1):
-        j, size = order[step], np.int64(0)
-        for i in range(p):
-            if A[j, i] != 0 and i != j:
+        j, size = np.int64(order[step]), np.int64(0)
+        for a in range(nonzeros(A, j, joined)):
+            i = joined[a]
+            if i != j:
                 joined[size], beta[size] = i, -A[j, i] / A[j, j]
                 size += 1
+                for later in range(step + 1, panel):
+                    inverse[i, order[later]] = inverse[order[later], i]
         combine(inverse, joined, size, beta, row)
         row[j] = 1 / A[j, j]
         for a in range(size):
             row[j] += beta[a] * row[joined[a]]
-        for i in range(p):
-            inverse[j, i] = inverse[i, j] = row[i]
+        for k in range(p):
+            inverse[j, k] = row[k]
+        for later in range(step + 1, panel):
+            inverse[order[later], j] = row[order[later]]
+        if step == 0 or panel - step == PANEL:
+            for k in range(p):
+                for later in range(np.uint32(step), np.uint32(panel)):
+                    inverse[k, order[later]] = inverse[order[later], k]
+            panel = step
