@@ -28,8 +28,9 @@ _PATIENCE = 30
 _ROUNDING = 1e-15
 _COLUMNS_AT_ONCE = 64
 _SMALLEST_BLOCK = 48
-# Above this size, a bound within 0.1% of the duality gap may save the dense factorisation behind it.
-_FACTORISED = 200
+# Above this size, the gap's series may save a dense factorisation. With a second term this small, all the
+# later ones come to less than 1e-11.
+_FACTORISED, _SECOND_ORDER = 200, 9e-8
 # Neighbouring penalties in at least this ratio are close enough to extrapolate between.
 _FINE_STEP = 0.85
 
@@ -212,9 +213,9 @@ class _Part:
         except np.linalg.LinAlgError:
             return None
         if len(omega) > _FACTORISED:
-            first, rest = gap_terms(self.R, self.weight, omega, sigma)
-            if rest < 1e-12 + 1e-3 * min(first, 1.0):
-                return omega, sigma, abs(first) + rest
+            first, squares = gap_terms(self.R, self.weight, omega, sigma)
+            if squares < _SECOND_ORDER:
+                return omega, sigma, abs(first) + squares / 2
         dual = np.empty_like(self.R)
         gap = dual_point(self.R, self.weight, omega, sigma, dual) - primal - log_det(dual, overwrite=True)
         # A gap below zero is rounding error, and its size says how much there is.

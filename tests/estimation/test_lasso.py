@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation import descent
+from ggm_core.estimation.kernels.certificate import gap_terms
 from ggm_core.estimation.lasso import graphical_lasso, lasso_path
 
 
@@ -99,11 +100,21 @@ def test_a_path_through_blocks_that_merge_and_split(penalties, chain_sample):
 
 
 @pytest.mark.parametrize("tol", [1e-2, 1e-4, 1e-6])
-def test_the_gap_of_a_large_problem_errs_high_by_at_most_a_thousandth(tol, chain_sample):
+@pytest.mark.parametrize("penalty", [0.15, 0.04])
+def test_the_gap_of_a_large_problem_is_that_of_the_definition(penalty, tol, chain_sample):
     S = chain_sample(300, 400)
-    solution = graphical_lasso(S, 0.15, tol)
-    gap = duality_gap(S, solution.precision, 0.15)
-    assert gap - 1e-11 <= solution.duality_gap <= min(tol, 1.001 * gap + 1e-11)
+    assert_certified(S, graphical_lasso(S, penalty, tol), tol)
+
+
+def test_the_gaps_series_agrees_with_dense_algebra(chain_sample):
+    S, penalty = chain_sample(300, 400), 0.15
+    solution = graphical_lasso(S, penalty, 0.1)
+    omega, sigma = solution.precision.copy(), solution.covariance.copy()
+    shift = np.clip(sigma - S, -penalty, penalty) * (1 - np.eye(300))
+    product = omega @ (S + shift - sigma)
+    first, squares = gap_terms(S, np.full(300, np.sqrt(penalty)), omega, sigma)
+    assert squares == pytest.approx(np.trace(product @ product), rel=1e-6)
+    assert first + squares / 2 == pytest.approx(duality_gap(S, omega, penalty), abs=squares**1.5 + 1e-11)
 
 
 def test_an_array_and_a_list_give_the_same_answer(table):

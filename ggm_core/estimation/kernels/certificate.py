@@ -7,25 +7,47 @@ from ggm_core.estimation.kernels.blocks import combine, nonzeros
 from ggm_core.estimation.kernels.regression import clip
 from ggm_core.model.arrays import Array
 
+# With more entries than this share in a row, on average, a dense factorisation is the cheaper way to the gap.
+_SPARSE = 0.06
+
 
 @kernel
 def gap_terms(R: Array, weight: Array, omega: Array, sigma: Array) -> tuple[float, float]:
-    """The gap to first order, and a bound on the rest that holds while it is well below 1.
+    """The gap to first order, and tr (ΩΔ)², which is ∞ unless Ω and Δ are sparse.
 
     With U = Σ − R clipped to the bounds, and Δ = R + U − Σ, the gap is Σ (bound |ω| − uω) plus the sum of
-    x − log(1 + x) over the eigenvalues of ΩΔ. That sum is at most ‖Ω‖∞² ‖Δ‖², in the Frobenius norm of Δ.
+    x − log(1 + x) over the eigenvalues of ΩΔ.
     """
-    first, squares, norm = 0.0, 0.0, 0.0
-    for j in range(len(R)):
-        row, mine = 0.0, weight[j]
-        for i in range(len(R)):
+    p, room = len(R), int(_SPARSE * len(R) ** 2)
+    # The entries of either matrix that are not zero, row after row.
+    starts, columns = np.zeros(p + 1, np.uint32), np.empty(room + p, np.uint32)
+    omegas, deltas, row = np.empty(room + p), np.empty(room + p), np.empty(p)
+    first, squares, count = 0.0, 0.0, np.int64(0)
+    for j in range(p):
+        mine = weight[j]
+        for i in range(p):
             bound, offset = mine * weight[i] if i != j else 0.0, sigma[j, i] - R[j, i]
             u = clip(offset, bound)
             first += bound * abs(omega[j, i]) - u * omega[j, i]
-            squares += (u - offset) * (u - offset)
-            row += abs(omega[j, i])
-        norm = max(norm, row)
-    return first, norm * norm * squares
+            row[i] = u - offset
+        for i in range(p):
+            if row[i] != 0 or omega[j, i] != 0:
+                columns[count], omegas[count], deltas[count] = i, omega[j, i], row[i]
+                count += 1
+        if count > room:
+            return first, np.inf
+        starts[j + 1] = count
+    for j in range(p):
+        for i in range(p):
+            row[i] = 0.0
+        # Row j of ΩΔ, and then its product with column j.
+        for a in range(starts[j], starts[j + 1]):
+            for b in range(starts[columns[a]], starts[columns[a] + 1]):
+                row[columns[b]] += omegas[a] * deltas[b]
+        for a in range(starts[j], starts[j + 1]):
+            for b in range(starts[columns[a]], starts[columns[a] + 1]):
+                squares += deltas[a] * omegas[b] * row[columns[b]]
+    return first, abs(squares)
 
 
 @kernel
