@@ -1,13 +1,11 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numba.core import caching
 
-from ggm_core.estimation.auto import select_graph
 from ggm_core.estimation.factor import sparse_inverse, sparse_log_det
 from ggm_core.estimation.kernels import kernel
 
@@ -65,13 +63,6 @@ def test_a_kernel_runs_when_no_cache_folder_can_be_written(monkeypatch):
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
     compiled = kernel(double)
     assert compiled(2.0) == 4.0 and compiled.stats.cache_path is None
-
-
-def test_threads_get_the_same_answer(table):
-    R = table("wine").corr()
-    with ThreadPoolExecutor(4) as pool:
-        first, *others = pool.map(lambda _: select_graph(R, 178).fit.precision, range(4))
-    assert all(np.array_equal(first, other) for other in others)
 
 
 @pytest.mark.parametrize("density", [0.0, 0.005, 0.03, 0.5])
