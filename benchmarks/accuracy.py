@@ -1,8 +1,10 @@
 """How well each method finds a known graph: the mean Matthews correlation, and false discovery rate.
 
 Every method runs at its default settings. huge is tried in both its forms, each with its default selection.
+The models come from two generators, this package's and huge's. GGM_SEED, a whole number, gives other draws.
 """
 
+import os
 from itertools import product
 
 import numpy as np
@@ -26,44 +28,79 @@ PEERS = {
     "huge, glasso": 'huge.select(huge(x, method = "glasso", verbose = FALSE), verbose = FALSE)$refit',
 }
 _MODSELECT_UP_TO = 20
-_CODE = """
+# huge spends nearly all its time on explicit garbage collections, which do not change its answers.
+_NO_COLLECTIONS = """
+unlockBinding("gc", baseenv())
+assign("gc", function(...) NULL, baseenv())
+"""
+_ESTIMATE = """
 set.seed(0)
 for (k in seq_len(dim(samples)[1])) {{
   x <- samples[k, , ]
   give(as.character(k - 1), as.matrix(quietly({call})) != 0)
 }}
 """
+_GENERATE = """
+set.seed(seed * 10000 + n + p)
+kinds <- rep(c("band", "random", "hub", "cluster"), draws)
+for (k in seq_along(kinds)) {
+  drawn <- huge.generator(n, p, kinds[k], verbose = FALSE)
+  give(paste("graph", k - 1), as.matrix(drawn$theta))
+  give(paste("rows", k - 1), drawn$data)
+}
+"""
+
+Draws = tuple[list[Array], list[Array]]
+"""The true graphs, and the rows drawn from each."""
 
 
-def draws(p: int, n: int, first: int = 0) -> tuple[list[Array], list[Array]]:
-    """The true graphs, and the rows drawn from each."""
+def our_draws(p: int, n: int, seed: int) -> Draws:
     graphs, samples = [], []
-    for number, (seed, kind) in enumerate(product(range(first, first + DRAWS), KINDS)):
-        model = true_model(kind, p, seed)
+    models = product(range(seed * DRAWS, (seed + 1) * DRAWS), KINDS)
+    for number, (draw, kind) in enumerate(models, seed * DRAWS * len(KINDS)):
+        model = true_model(kind, p, draw)
         graphs.append(model.graph.adjacency.astype(float))
-        samples.append(model.sample(n, (first * len(KINDS) + number) * 10_000 + n))
+        samples.append(model.sample(n, number * 10_000 + n))
     return graphs, samples
 
 
-def summary(truths: list[Array], found: list[Array]) -> str:
-    scores = [score(truth, graph) for truth, graph in zip(truths, found, strict=True)]
-    matthews, false = np.mean([(one.matthews, one.false_discovery_rate) for one in scores], axis=0)
-    return f"{matthews:.3f} ({false:.2f})"
+def huge_draws(p: int, n: int, seed: int) -> Draws:
+    inputs = {"p": p, "n": n, "seed": seed, "draws": DRAWS}
+    found = run_r(_NO_COLLECTIONS + _GENERATE, inputs, packages=["huge"])
+    numbers = range(len(found) // 2)
+    return [found[f"graph {k}"] for k in numbers], [found[f"rows {k}"] for k in numbers]
 
 
 def peer(name: str, samples: list[Array]) -> list[Array]:
     package = "huge" if name.startswith("huge") else "qgraph"
-    found = run_r(_CODE.format(call=PEERS[name]), {"samples": np.array(samples)}, packages=[package])
+    code = _NO_COLLECTIONS + _ESTIMATE.format(call=PEERS[name])
+    found = run_r(code, {"samples": np.array(samples)}, packages=[package])
     return [found[str(k)] for k in range(len(samples))]
 
 
+def scores(truths: list[Array], found: list[Array]) -> Array:
+    """A row of Matthews correlations, and a row of false discovery rates."""
+    each = [score(truth, graph) for truth, graph in zip(truths, found, strict=True)]
+    return np.array([[one.matthews for one in each], [one.false_discovery_rate for one in each]])
+
+
+def summary(scored: Array | None) -> str:
+    return "" if scored is None else "{:.3f} ({:.2f})".format(*scored.mean(axis=1))
+
+
+def lead(ours: Array, theirs: list[Array]) -> str:
+    """Over the peer with the best mean, with the standard error of the paired differences."""
+    differences = ours[0] - max((scored[0] for scored in theirs), key=np.mean)
+    return f"{differences.mean():+.3f} ± {differences.std(ddof=1) / np.sqrt(len(differences)):.3f}"
+
+
 def main() -> None:
-    header("p", "n", "`auto`", *PEERS)
-    for p, n in SIZES:
-        truths, samples = draws(p, n)
-        ours = [select_graph(problems.correlation(rows), n).fit.precision for rows in samples]
-        theirs = (
-            "" if name == "ggmModSelect" and p > _MODSELECT_UP_TO else summary(truths, peer(name, samples))
-            for name in PEERS
-        )
-        row(p, f"{n:,}", summary(truths, ours), *theirs)
+    seed = int(os.environ.get("GGM_SEED", "0"))
+    header("Models", "p", "n", "`auto`", *PEERS, "Lead of `auto`")
+    for (source, draws), (p, n) in product({"ours": our_draws, "huge's": huge_draws}.items(), SIZES):
+        truths, samples = draws(p, n, seed)
+        ours = scores(truths, [select_graph(problems.correlation(rows), n).fit.precision for rows in samples])
+        rivals = [name for name in PEERS if name != "ggmModSelect" or p <= _MODSELECT_UP_TO]
+        theirs = {name: scores(truths, peer(name, samples)) for name in rivals}
+        cells = (summary(theirs.get(name)) for name in PEERS)
+        row(source, p, f"{n:,}", summary(ours), *cells, lead(ours, list(theirs.values())))
