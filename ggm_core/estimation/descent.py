@@ -1,7 +1,7 @@
 """The graphical lasso's iteration, on the correlation scale.
 
 The state is the dual point W and, in the rows of B, each variable's lasso regression on it. It carries over
-from one penalty to the next. ``kernels.penalised`` has the update of one column.
+from one penalty to a smaller one. ``kernels.penalised`` has the update of one column.
 """
 
 from collections.abc import Callable, Iterator
@@ -40,7 +40,10 @@ class Descent:
 
     def __init__(self, R: Array, spread: Array) -> None:
         self.R, self.spread = R, spread
-        self.W, self.B, self.penalty = np.eye(len(R)), np.zeros(R.shape), np.inf
+        self._forget()
+
+    def _forget(self) -> None:
+        self.W, self.B, self.penalty = np.eye(len(self.R)), np.zeros(self.R.shape), np.inf
         self._stiffness = 1.0
         self._earlier: tuple[Array, Array, float] | None = None
 
@@ -81,6 +84,9 @@ class Descent:
         """The independent subproblems. Each one's state is taken back when the next is asked for."""
         from ggm_core.estimation.kernels.copying import put, take
 
+        if penalty > self.penalty:
+            # From a denser solution, an edge that is just out at this penalty would shrink but never vanish.
+            self._forget()
         # Rounded up, so that λ = |s_ij| leaves that edge out.
         weight, cold = sqrt(penalty) * (1 + _ROUNDING) / self.spread, self.penalty == np.inf
         if not cold:

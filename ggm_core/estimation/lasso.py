@@ -71,9 +71,10 @@ def lasso_path(
     names: Sequence[str] | None = None,
     progress: Progress | None = None,
 ) -> Iterator[LassoSolution]:
-    """One solution for each penalty, in the order given, each started from the one before.
+    """One solution for each penalty, in the order given.
 
-    Falling penalties are quickest. Nothing is kept for a penalty once the next is asked for.
+    Falling penalties are quickest, since each starts from the one before. Nothing is kept for a penalty once
+    the next is asked for.
 
     >>> S = [[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]]
     >>> [int(np.count_nonzero(np.triu(step.precision, 1))) for step in lasso_path(S, [0.7, 0.1, 0.01])]

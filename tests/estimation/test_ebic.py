@@ -70,6 +70,14 @@ def test_the_first_penalty_leaves_no_edge():
         assert graphical_lasso(R, penalty_grid(R)[0]).precision[0, 1] == 0
 
 
+@pytest.mark.parametrize("kind", ["noise", "factors", "walk"])
+def test_the_first_penalty_leaves_no_edge_after_a_smaller_one(kind):
+    for seed in range(10):
+        R = np.corrcoef(rows_of(kind, 30, 20, np.random.default_rng(seed)).T)
+        *_, last = lasso_path(R, penalty_grid(R)[[60, 0]])
+        assert np.count_nonzero(last.precision) == 20
+
+
 @pytest.mark.parametrize("p", [1, 3])
 def test_ties_go_to_the_smaller_penalty(p):
     solution = ebic_lasso(np.eye(p), 50)
