@@ -7,7 +7,10 @@ from importlib import import_module
 
 from benchmarks import Missing
 
-BENCHMARKS = ("lasso", "selection", "scaling", "compilation", "accuracy", "bic", "reading")
+BENCHMARKS = (
+    *("lasso", "selection", "scaling", "compilation", "accuracy", "bic"),
+    *("bootstrap", "reading", "redraw", "startup", "load"),
+)
 
 
 def main() -> int:

@@ -1,6 +1,6 @@
 """Time and peak memory of read_table, as ratios to pandas.read_csv on the same file in the same run.
 
-Run with ``python benchmarks/reading.py``. Memory is read from /proc, so that column needs Linux.
+Memory is read from /proc, so that column needs Linux.
 """
 
 import multiprocessing
@@ -70,7 +70,3 @@ def main() -> None:
                     f"| {seconds['ours']:.3f} | {seconds['ours'] / seconds['pandas']:.1f} "
                     f"| {peak['ours']:.0f} | {peak['ours'] / peak['pandas']:.1f} |"
                 )
-
-
-if __name__ == "__main__":
-    main()
