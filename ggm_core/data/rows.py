@@ -23,7 +23,8 @@ class Rows:
     drawn: int
 
     def take(self, indices: NDArray[np.intp]) -> "Rows":
-        return replace(self, values=self.values[indices])
+        # Stored by column, which makes the sums down the columns several times faster.
+        return replace(self, values=np.asfortranarray(self.values[indices]))
 
     def adjusted(self) -> Array:
         """The variables less their regression on the covariates, with their means and blanks kept."""

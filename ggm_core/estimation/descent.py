@@ -75,10 +75,36 @@ class Descent:
 
     def bounds(self, penalty: float, radius: float, pulse: Callable[[], None]) -> Bounds:
         """What a rough solution, with partial correlations within ``radius``, proves of the exact one."""
-        parts = [part.bounds(radius, self._stiffness, pulse) for _, part in self._parts(penalty)]
-        whole = parts[0] if len(parts) == 1 else Bounds._make(map(sum, zip(*parts, strict=True)))
+        whole, reached = self._nudged(penalty, radius) if self._is_short_step(penalty) else (None, np.inf)
+        if not (whole and reached < radius):
+            parts = [part.bounds(radius, self._stiffness, pulse) for _, part in self._parts(penalty)]
+            whole = Bounds._make(map(sum, zip(*parts, strict=True)))
         self._stiffness = whole.trace / len(self.R)
         return whole
+
+    def _is_short_step(self, penalty: float) -> bool:
+        return len(self.R) < _SMALLEST_BLOCK and bool(self._earlier) and penalty / self.penalty > _FINE_STEP
+
+    def _nudged(self, penalty: float, radius: float) -> tuple[Bounds | None, float]:
+        """The bounds after one sweep. For a small problem, the steering would cost as much as the sweep."""
+        from ggm_core.estimation.kernels.penalised import assemble, sweep
+
+        p, weight = len(self.R), self._move_to(penalty)
+        residual, omega, tol = np.empty(p), np.empty((p, p)), radius / (8 * p * self._stiffness)
+        if not isfinite(sweep(self.R, weight, self.W, self.B, residual, 0, p, tol, 1.0)):
+            self._forget()
+            return None, np.inf
+        assemble(self.B, residual, omega)
+        return bound_solution(self.R, weight, self.W, omega)
+
+    def _move_to(self, penalty: float) -> Array:
+        """Carry the state over to this penalty. Returns the weights, whose products bound |w_ij − r_ij|."""
+        # Rounded up, so that λ = |s_ij| leaves that edge out.
+        weight = sqrt(penalty) * (1 + _ROUNDING) / self.spread
+        if penalty < self.penalty < np.inf:
+            self._warm_start(penalty, weight)
+        self.penalty = penalty
+        return weight
 
     def _parts(self, penalty: float) -> Iterator[tuple[NDArray[np.intp], "_Part"]]:
         """The independent subproblems. Each one's state is taken back when the next is asked for."""
@@ -87,11 +113,8 @@ class Descent:
         if penalty > self.penalty:
             # From a denser solution, an edge that is just out at this penalty would shrink but never vanish.
             self._forget()
-        # Rounded up, so that λ = |s_ij| leaves that edge out.
-        weight, cold = sqrt(penalty) * (1 + _ROUNDING) / self.spread, self.penalty == np.inf
-        if not cold:
-            self._warm_start(penalty, weight)
-        self.penalty = penalty
+        cold = self.penalty == np.inf
+        weight = self._move_to(penalty)
         for members in _blocks(self.R, weight):
             if len(members) == len(self.R):
                 yield members, _Part(self.R, weight, self.W, self.B, cold)
@@ -113,14 +136,15 @@ class Descent:
         from ggm_core.estimation.kernels.penalised import extrapolate
 
         ratio, earlier = penalty / self.penalty, self._earlier
-        fine = _FINE_STEP < ratio < 1
-        self._earlier = (self.W.copy(), self.B.copy(), self.penalty) if fine else None
+        fine = ratio > _FINE_STEP
         if fine and earlier and (reach := (self.penalty - penalty) / (earlier[2] - self.penalty)) < 1.5:
             extrapolate(self.R, weight, self.W, self.B, *earlier[:2], reach)
-        elif ratio < 1:
-            self.W -= self.R
-            self.W *= ratio
-            self.W += self.R
+            self._earlier = (*earlier[:2], self.penalty)
+            return
+        self._earlier = (self.W.copy(), self.B.copy(), self.penalty) if fine else None
+        self.W -= self.R
+        self.W *= ratio
+        self.W += self.R
 
 
 class _Part:

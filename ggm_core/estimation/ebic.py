@@ -24,6 +24,8 @@ _SLIGHT, _KEPT = 0.2, 0.5
 # An edge that enters at λ gains about n(λω)². Once that is under half its price, the score is taken to fall
 # by no more than this times np. That matters for a singular R, whose floor under the misfit is far too low.
 _RECOVERY = 1.5
+# While the misfit still to be gained would pay for every edge, only one penalty in this many is solved.
+_STRIDE = 6
 
 
 def penalty_grid(R: Array, steps: int = STEPS) -> Array:
@@ -67,11 +69,16 @@ def _lowest_scores(
     descent: Descent, penalties: list[float], n: float, price: float, meter: Meter
 ) -> list[float]:
     """A lower bound for each penalty, as far down the path as one could win."""
-    p, lowest, best = len(descent.R), [], np.inf
-    floor = n * _least_misfit(descent.R)
-    for step, penalty in enumerate(penalties):
+    lowest: list[float] = []
+    p, best = len(descent.R), np.inf
+    floor, final = (n * misfit for misfit in _end_of_path(descent.R))
+    step, every_edge = 0, price * p * (p - 1) / 2
+    while step < len(penalties):
         meter.reach(0.9 * step / STEPS)
+        penalty = penalties[step]
         found = descent.bounds(penalty, _RADIUS, meter.pulse)
+        # The misfit falls with λ, so this one is a floor for the penalties that were passed over.
+        lowest += [n * found.least_misfit] * (step - len(lowest))
         lowest.append(n * found.least_misfit + price * found.fewest_edges)
         score, share = n * found.misfit + price * found.edges, penalty * found.trace / p
         best = min(best, score)
@@ -79,14 +86,16 @@ def _lowest_scores(
         too_far_behind = n * share**2 < price / 2 and lowest[-1] - best > _RECOVERY * n * p
         if share < _SLIGHT and (too_dense or too_far_behind):
             break
+        hopeless = n * found.misfit - final > every_edge
+        step += _STRIDE if hopeless and step + _STRIDE < len(penalties) else 1
     return lowest
 
 
-def _least_misfit(R: Array) -> float:
-    """A floor under tr RΩ − log det Ω on the whole grid.
+def _end_of_path(R: Array) -> tuple[float, float]:
+    """A floor under tr RΩ − log det Ω on the whole grid, and a guess at its last value.
 
-    The complete graph's fit is one. The other suits a singular R: tr RΩ ≥ 0, and Ω⁻¹ has the largest
+    The complete graph's fit is one floor. The other suits a singular R: tr RΩ ≥ 0, and Ω⁻¹ has the largest
     determinant of all matrices within λ of R, of which this mixture is one.
     """
-    mixed = (1 - _RANGE) * R + _RANGE * np.eye(len(R))
-    return max(len(R) + log_det(R), log_det(mixed, overwrite=True))
+    mixed = log_det((1 - _RANGE) * R + _RANGE * np.eye(len(R)), overwrite=True)
+    return max(len(R) + log_det(R), mixed), len(R) + mixed

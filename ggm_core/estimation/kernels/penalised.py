@@ -47,7 +47,7 @@ def sweep(
         for _ in range(_MOST_ROUNDS):
             width = (size + _VECTOR - 1) & -_VECTOR
             if width > len(gram):
-                gram, factor, gathered = np.zeros((width, width)), np.empty((width, width)), 0
+                gram, factor, gathered = np.zeros((width, width)), np.empty((width, width)), np.int64(0)
             _extend(W, active, gathered, size, gram)
             for a in range(size):
                 beta[a], bound[a] = B[j, active[a]], weight[j] * weight[active[a]]
@@ -217,10 +217,14 @@ def components(R: Array, weight: Array, labels: NDArray[np.int64]) -> None:
 def extrapolate(
     R: Array, weight: Array, W: Array, B: Array, earlier_W: Array, earlier_B: Array, reach: float
 ) -> None:
-    """Move W and B on by ``reach`` times their last step, within the bounds and keeping B's signs."""
+    """Move W and B on by ``reach`` times their last step, within the bounds and keeping B's signs.
+
+    Their present values become the earlier ones.
+    """
     for j in range(len(R)):
         for i in range(len(R)):
             offset = W[j, i] + reach * (W[j, i] - earlier_W[j, i]) - R[j, i]
-            W[j, i] = R[j, i] + clip(offset, weight[j] * weight[i])
             beta = B[j, i] + reach * (B[j, i] - earlier_B[j, i])
+            earlier_W[j, i], earlier_B[j, i] = W[j, i], B[j, i]
+            W[j, i] = R[j, i] + clip(offset, weight[j] * weight[i])
             B[j, i] = beta if beta * B[j, i] > 0 else 0.0
