@@ -170,10 +170,11 @@ class Dataset:
         return pd.DataFrame({column.name: column.cells[:rows] for column in self.columns}, index=index)
 
     def _in_use(self) -> Array:
-        used = [column.numbers for column in self.columns if column.used]
+        used = [np.asarray(column.numbers) for column in self.columns if column.used]
         table = np.empty((self.rows, len(used)))
-        for j, numbers in enumerate(used):
-            table[:, j] = numbers
+        # In bands, so that the rows being written stay in the processor's cache.
+        for band in (slice(top, top + 1024) for top in range(0, self.rows, 1024)):
+            table[band] = np.array([numbers[band] for numbers in used]).T
         table.flags.writeable = False
         return table
 

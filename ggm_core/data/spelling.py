@@ -37,10 +37,11 @@ def written_number(cell: str) -> float:
     >>> [written_number(cell) for cell in ("1.234,5", "(12)", "−3,5 %", "$1,234,567", ".45**", "1.2.3")]
     [1234.5, -12.0, -3.5, 1234567.0, 0.45, nan]
     """
-    if any(unicodedata.category(character) == "No" for character in cell):
-        return math.nan  # 10² and 1½ would be flattened into other numbers.
-    plain = unicodedata.normalize("NFKC", cell).translate(_LOOK_ALIKES).lstrip("'=").strip('" ')
-    parts = _DRESSED.fullmatch(plain)
+    if not cell.isascii():
+        if any(unicodedata.category(character) == "No" for character in cell):
+            return math.nan  # 10² and 1½ would be flattened into other numbers.
+        cell = unicodedata.normalize("NFKC", cell).translate(_LOOK_ALIKES)
+    parts = _DRESSED.fullmatch(cell.lstrip("'=").strip('" '))
     if parts is None:
         return math.nan
     negative = parts["open"] or parts["sign"] == "-" or parts["inner"] or parts["after"]

@@ -135,7 +135,7 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
         )
     sheet.text(panel["title"], side / 2, -20.0, 17)
     _colour_bar(sheet, trace, side + 18, min(side, 300.0))
-    if not set(np.round(panel["diagonal"], 9)) <= {0, 1}:
+    if not {round(entry, 9) for entry in panel["diagonal"]} <= {0, 1}:
         scaled = "{0}(i,j) / √({0}(i,i) {0}(j,j))".format(panel["symbol"])
         sheet.text(scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True)
 

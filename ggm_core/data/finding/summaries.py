@@ -110,12 +110,14 @@ def _sums_up(sheet: Survey, row: int, above: Indices) -> bool:
     sums = means = misses = 0
     for numbers in columns:
         value, rest = numbers[row], numbers[above]
-        rest = rest[np.isfinite(rest)]
-        if len(rest) < 2 or np.ptp(rest) == 0:
+        if np.isnan(total := rest.sum()):
+            rest = rest[np.isfinite(rest)]
+            total = rest.sum()
+        if len(rest) < 2 or (low := rest.min()) == (high := rest.max()):
             continue
-        slack = min(0.051, np.ptp(rest) / 400)
-        is_sum, is_mean = abs(value - rest.sum()) <= slack, abs(value - rest.mean()) <= slack
-        sums += is_sum and not rest.min() <= value <= rest.max()
+        slack = min(0.051, (high - low) / 400)
+        is_sum, is_mean = abs(value - total) <= slack, abs(value - total / len(rest)) <= slack
+        sums += is_sum and not low <= value <= high
         means += is_mean and value % 1 > 0
         misses += not (is_sum or is_mean)
         if misses > len(columns) // 4:

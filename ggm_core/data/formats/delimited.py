@@ -76,7 +76,7 @@ def _unwrapped(text: str) -> str:
 def _rectangle(text: str, separator: str) -> list[Any] | None:
     """The columns by Arrow's fast parser, which needs as many fields on every line as on the first."""
     raw = text.encode(errors="replace")
-    height = int(sum((part == ord("\n")).sum() for part in _blocks(raw)))
+    height = int(sum(np.count_nonzero(part == ord("\n")) for part in _blocks(raw)))
     limits.check_shape(height, 1)
     if separator == SPACE or f'{separator} "' in text[:_HEAD]:
         return None
