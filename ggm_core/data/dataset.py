@@ -170,11 +170,8 @@ class Dataset:
         return pd.DataFrame({column.name: column.cells[:rows] for column in self.columns}, index=index)
 
     def _in_use(self) -> Array:
-        used = [np.asarray(column.numbers) for column in self.columns if column.used]
-        table = np.empty((self.rows, len(used)))
-        # In bands, so that the rows being written stay in the processor's cache.
-        for band in (slice(top, top + 1024) for top in range(0, self.rows, 1024)):
-            table[band] = np.array([numbers[band] for numbers in used]).T
+        used = [column.numbers for column in self.columns if column.used]
+        table = np.array(used, float).reshape(len(used), self.rows).T
         table.flags.writeable = False
         return table
 

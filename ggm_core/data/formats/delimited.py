@@ -51,7 +51,8 @@ def _tidied(text: str) -> str:
         r'\s*(%PDF|<\?xml|<!DOC|<html|\[?\s*\{")', head
     ):
         raise GGMError("not_a_table")
-    text = text.replace("\0", "").replace("\x1a", "")
+    if "\0" in text or "\x1a" in text:
+        text = text.replace("\0", "").replace("\x1a", "")
     if not text or text.isspace():
         raise GGMError("empty_file")
     return text
