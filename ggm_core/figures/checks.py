@@ -6,6 +6,7 @@ import numpy as np
 
 from ggm_core.data.checks import STRONG_SKEW, DataCheck
 from ggm_core.figures import panels, plots, theme
+from ggm_core.figures.naming import abridged
 from ggm_core.model.arrays import Array
 from ggm_core.text import translate
 
@@ -42,7 +43,7 @@ def by_concern(check: DataCheck) -> list[int]:
 
 def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], language: str) -> panels.Panel:
     """Small histograms on one pair of axes, each over its own range, which is written beneath it."""
-    traces, notes, odd = [], [], _odd(check)
+    traces, notes, odd, labels = [], [], _odd(check), abridged(check.names, 20)
     for place, j in enumerate(shown):
         row, left = divmod(place, ACROSS)
         cells = values[~np.isnan(values[:, j]), j]
@@ -67,7 +68,7 @@ def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], lang
             plots.telling(bars | {"base": -row - 0.8, "width": 0.8 / len(counts)}, [about] * len(counts))
         )
         notes += [
-            _note(theme.shortened(check.names[j], 20), left + 0.5, -row - 0.14, "center", 13),
+            _note(labels[j], left + 0.5, -row - 0.14, "center", 13),
             _note(f"{levels[0]:.4g}", left + 0.06, -row - 0.9, "left", 10),
             _note(f"{levels[-1]:.4g}", left + 0.94, -row - 0.9, "right", 10),
         ]

@@ -7,6 +7,7 @@ import numpy as np
 from ggm_core.analysis.comparison import Comparison, Groups
 from ggm_core.figures import panels, theme
 from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.naming import abridged
 from ggm_core.figures.network import Marks, network_panel, strongest
 from ggm_core.figures.picture import Picture
 from ggm_core.text import translate
@@ -41,7 +42,7 @@ def comparison_panels(
 
 
 def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> panels.Panel:
-    names, gap = groups.names, np.abs(np.triu(groups.difference, 1))
+    names, gap = abridged(groups.names, 20), np.abs(np.triu(groups.difference, 1))
 
     def row(label: str, a: float, b: float, p: float | None) -> list[str]:
         return [label, *(theme.fixed(value, 3) for value in (a, b, a - b)), "…" if p is None else f"{p:.3f}"]
@@ -50,7 +51,7 @@ def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> pan
     rows = [
         [
             "",
-            *(theme.shortened(label, 16) for label in groups.labels),
+            *abridged(groups.labels, 16),
             translate("compare.gap", language),
             "p",
         ],
@@ -58,7 +59,7 @@ def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> pan
     ]
     for rank, place in enumerate(np.argsort(-gap, axis=None, kind="stable")[: min(4, np.count_nonzero(gap))]):
         i, j = divmod(place, len(names))
-        edge = " — ".join(theme.shortened(names[k], 20) for k in (i, j))
+        edge = f"{names[i]} — {names[j]}"
         label = translate("compare.next" if rank else "compare.largest", language, edge=edge)
         first, second = (fit.model.partial_correlation[i, j] for fit in groups.fits)
         rows.append(row(label, first, second, tested.edge_adjusted[i, j] if tested else None))

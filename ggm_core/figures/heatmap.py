@@ -7,6 +7,7 @@ from itertools import groupby, product
 import numpy as np
 
 from ggm_core.figures import plots, theme
+from ggm_core.figures.naming import gists
 from ggm_core.figures.panels import Panel
 from ggm_core.model.arrays import Array, unit_diagonal
 
@@ -67,9 +68,15 @@ def matrix_panel(
         "title": title,
         "symbol": symbol,
         "names": list(names),
+        "gists": _gists(names),
         "diagonal": np.diag(matrix).tolist(),
         "figure": heatmap(matrix, names, blocks),
     }
+
+
+def _gists(names: Sequence[str]) -> list[str]:
+    found = gists(names)
+    return [found.get(name, "") for name in names] if found else []
 
 
 def _outlines(block: Block, names: list[str]) -> list[dict[str, object]]:

@@ -11,6 +11,7 @@ from pyvis.node import Node as PyvisNode
 
 from ggm_core.figures import theme
 from ggm_core.figures.layout import Positions
+from ggm_core.figures.naming import gists
 from ggm_core.figures.panels import Panel
 from ggm_core.model.arrays import Array
 from ggm_core.model.graph import Edge
@@ -58,9 +59,11 @@ def network(
     drawing = Network()
     drawing.options.physics.enabled = False
     # Appending is linear; pyvis's add_node and add_edge search the whole list each time.
+    short = gists(names)
     for name in names:
         x, y = positions[name]
         extras = {
+            "gist": short.get(name, ""),
             "badge": marks.badges.get(name, ""),
             "faded": name in marks.faded,
             "relative": marks.sizes.get(name, 1),

@@ -13,6 +13,7 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.figures import layout, linked, theme
 from ggm_core.figures.layout import Positions
 from ggm_core.figures.linked import Arrangement, View
+from ggm_core.figures.naming import shortened
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Panels
 from ggm_core.model.arrays import Array
@@ -76,8 +77,7 @@ class Picture:
             colours = {label: theme.group_colour(k) for k, label in enumerate(found.groups)}
             fills = {name: colours[label] for name, label in zip(names, found.labels, strict=True) if label}
             key = [
-                ("dot", colours[label], theme.shortened(label, 18))
-                for label in found.groups[: len(theme.GROUPS)]
+                ("dot", colours[label], shortened(label, 18)) for label in found.groups[: len(theme.GROUPS)]
             ]
         if self.size != "none":
             values = self.measures[self.size]

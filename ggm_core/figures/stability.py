@@ -7,6 +7,7 @@ from ggm_core.analysis.case_dropping import ENOUGH, CaseDropping
 from ggm_core.figures import panels, plots, theme
 from ggm_core.figures.centrality import MOST_ROWS, list_height
 from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.naming import abridged
 from ggm_core.figures.network import Marks, edge_width, network_panel
 from ggm_core.figures.picture import Picture
 from ggm_core.text import translate
@@ -177,4 +178,5 @@ def dropping_panels(result: CaseDropping, language: str) -> panels.Panels:
 
 
 def _labels(result: Bootstrap, pairs: list[tuple[int, int]]) -> list[str]:
-    return [" — ".join(theme.shortened(result.names[k], 14) for k in pair) for pair in pairs]
+    labels = abridged(result.names, 14)
+    return [f"{labels[i]} — {labels[j]}" for i, j in pairs]

@@ -90,11 +90,3 @@ def brief(value: float) -> str:
 def plain(text: str) -> str:
     """Text that Plotly shows as typed: it reads labels as HTML."""
     return html.escape(text, quote=False)
-
-
-def shortened(text: str, length: int) -> str:
-    """Cut from the middle, because names often differ only at the end."""
-    if len(text) <= length:
-        return text
-    tail = (length - 1) // 3
-    return f"{text[: length - 1 - tail]}…{text[-tail:]}"

@@ -22,7 +22,7 @@ from ggm_core.lessons.drawing import (
 from ggm_core.lessons.fields import OneOf, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
 from ggm_core.lessons.recipe import Recipe
-from ggm_core.lessons.writing import TREND, factor, listed, tex, tex_matrix, tex_set, trend
+from ggm_core.lessons.writing import TREND, factor, figures, listed, tex, tex_matrix, tex_set, trend
 from ggm_core.model import toys
 from ggm_core.model.gaussian import Gaussian
 
@@ -85,7 +85,7 @@ def slicing(stage: Stage) -> Panels:
         **stage.linked(),
         "joint": plot(stage.t("joint"), plots.figure(joint, across, up)),
         "slice": plot(
-            stage.t("slice", value=theme.brief(value), **names),
+            stage.t("slice", value=figures(value, 3), **names),
             plots.figure(curves, across, plots.axis(stage.common("density"), (0, 1.15 * peak))),
         ),
         "check": two_routes(stage, ("sigma", "omega"), rows, verdict),

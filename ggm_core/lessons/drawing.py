@@ -7,6 +7,7 @@ import numpy as np
 
 from ggm_core.figures import plots, theme
 from ggm_core.figures.layout import Positions
+from ggm_core.figures.naming import abridged
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Grid, Panel, readout
 from ggm_core.lessons.lesson import WIDEST_EDGE, Stage
@@ -49,8 +50,8 @@ def pair_axes(pair: Gaussian, reach: float) -> tuple[dict[str, object], dict[str
     """``reach`` standard deviations either side of each mean."""
     spreads = reach * np.sqrt(np.diag(pair.covariance))
     across, up = (
-        plots.axis(theme.shortened(name, 24), (mean - spread, mean + spread))
-        for name, mean, spread in zip(pair.names, pair.mean, spreads, strict=True)
+        plots.axis(name, (mean - spread, mean + spread), automargin=bool(abs(mean) + spread > 1e4))
+        for name, mean, spread in zip(abridged(pair.names, 24), pair.mean, spreads, strict=True)
     )
     return across, up
 

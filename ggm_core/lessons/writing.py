@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ggm_core.figures import theme
+from ggm_core.figures.naming import abridged
 from ggm_core.lessons.lesson import Stage
 
 _MOST = 5
@@ -17,10 +17,14 @@ SIGN = ("positive", "zero", "negative")
 def figures(value: float, digits: int = 4) -> str:
     """For a readout.
 
-    >>> figures(-0.93750001), figures(0.0)
-    ('−0.9375', '0')
+    >>> figures(-0.93750001), figures(0.0), figures(9361.2, 3), figures(1.0234e6)
+    ('−0.9375', '0', '9360', '1.023e6')
     """
-    return f"{value:z.{digits}g}".replace("-", "−")
+    mantissa, _, exponent = f"{value:z.{digits}g}".partition("e")
+    if exponent:
+        power = int(exponent)
+        mantissa = f"{float(mantissa) * 10**power:.0f}" if 0 < power < 6 else f"{mantissa}e{power}"
+    return mantissa.replace("-", "−")
 
 
 def tex(value: float, digits: int = 4) -> str:
@@ -69,10 +73,7 @@ def tex_set(stage: Stage, names: Sequence[str]) -> str:
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
-    return (
-        ", ".join([*(theme.shortened(name, 16) for name in names[:most]), *["…"] * (len(names) > most)])
-        or "∅"
-    )
+    return ", ".join([*abridged(names[:most], 16), *["…"] * (len(names) > most)]) or "∅"
 
 
 def yes_no(truth: object) -> str:

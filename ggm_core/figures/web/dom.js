@@ -27,10 +27,10 @@ export function textWidth(text, size, family) {
   return ruler.measureText(text).width;
 }
 
-/** Shortens text from the middle until it fits. */
-export function fitted(text, width, size, family) {
-  const letters = [...text];
-  let shown = text;
+/** The name if it fits. Else its gist, or the name if it has none, shortened from the middle until it does. */
+export function fitted(name, gist, width, size, family) {
+  let shown = gist && textWidth(name, size, family) > width ? gist : name;
+  const letters = [...shown];
   for (let keep = Math.min(letters.length - 1, 60); keep > 2 && textWidth(shown, size, family) > width; keep--) {
     const tail = Math.ceil(keep / 3);
     shown = `${letters.slice(0, keep - tail).join("")}…${letters.slice(-tail).join("")}`;

@@ -48,7 +48,7 @@ function placeNames(nodes, type, bounds, look) {
   const visible = (a) => Math.abs(a.x - bounds.x) + a.w <= bounds.w && Math.abs(a.y - bounds.y) + a.h <= bounds.h;
   const shown = nodes.filter((node) => !node.dim && visible({ ...node, w: 0, h: 0 }));
   return shown.map((node) => {
-    const text = fitted(node.name, type * (nodes.length <= 12 ? 15 : 9), type, look.family);
+    const text = fitted(node.name, node.gist, type * (nodes.length <= 12 ? 15 : 9), type, look.family);
     const [w, h] = [textWidth(text, type, look.family) / 2 + 1, type * 0.58];
     const boxes = sidesOf(node).map(([dx, dy]) => {
       const x = node.x + dx * node.radius + Math.sign(dx) * (w + 2);

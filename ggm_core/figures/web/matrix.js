@@ -26,7 +26,7 @@ export class Matrix extends Panel {
   }
 
   draw() {
-    const { names, figure } = this.spec;
+    const { names, gists, figure } = this.spec;
     const { look, matrixZoom } = this.board;
     const count = names.length;
     const [trace] = figure.data;
@@ -39,7 +39,7 @@ export class Matrix extends Panel {
       const places = Array.from({ length: Math.ceil(box.span / box.every) }, (_, k) => start + k * box.every);
       return {
         tickvals: places,
-        ticktext: places.map((i) => escaped(fitted(names[i], box.labelWidth, box.type, look.family))),
+        ticktext: places.map((i) => escaped(fitted(names[i], gists[i], box.labelWidth, box.type, look.family))),
         tickfont: { size: box.type },
         ticklabeloverflow: "allow",
         ticks: "",

@@ -1,0 +1,63 @@
+"""Long names made short, so that they can still be told apart."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+# About what is left of a name's start, and of the whole, beside a small heatmap.
+_HEAD, _LEAST = 5, 9
+_PART_OF_WORD = re.compile(r"[a-zà-ÿ0-9]*$", re.IGNORECASE)
+
+
+def shortened(text: str, length: int) -> str:
+    """Cut from the middle, because names often differ only at the end."""
+    if len(text) <= length:
+        return text
+    tail = (length - 1) // 3
+    return f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def abridged(names: Sequence[str], length: int) -> list[str]:
+    """Each name if it fits, and else what sets it apart from the others."""
+    found = gists(names)
+    return [name if len(name) <= length else shortened(found.get(name, name), length) for name in names]
+
+
+def gists(names: Sequence[str]) -> dict[str, str]:
+    """For long names that begin alike, as a questionnaire's do, the part in which they differ.
+
+    >>> list(gists(["Did you feel calm today?", "Did you feel sad today?", "Age"]).values())
+    ['…calm…', '…sad…']
+    """
+    groups = defaultdict(list)
+    for name in dict.fromkeys(names):
+        if len(name) > _LEAST:
+            groups[name[:_HEAD]].append(name)
+    found: dict[str, str] = {}
+    for group in groups.values():
+        if len(group) > 1:
+            found |= _differences(group)
+    uses = Counter(found.values())
+    return {name: gist for name, gist in found.items() if uses[gist] == 1}
+
+
+def _differences(group: list[str]) -> dict[str, str]:
+    start = _shared(group)
+    end = _shared([name[start:][::-1] for name in group])
+    cores = [name[start : len(name) - end].strip(" _-:[]") for name in group]
+    numbered = not end and max(map(len, cores)) < 4
+    if numbered or not (start or end) or not all(cores):
+        return {}
+    # Some may still begin alike.
+    inner, before, after = gists(cores), "…" * (start > 0), "…" * (end > 1)
+    return {
+        name: re.sub("…+", "…", before + inner.get(core, core) + after)
+        for name, core in zip(group, cores, strict=True)
+    }
+
+
+def _shared(texts: list[str]) -> int:
+    """How many leading characters they all have in common, in whole words."""
+    first, last = min(texts), max(texts)
+    count = next((k for k, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
+    return len(_PART_OF_WORD.sub("", first[:count]))
