@@ -1,6 +1,7 @@
 """Puts a board of panels on the page, and keeps where the visitor has dragged its nodes."""
 
 import secrets
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -16,6 +17,10 @@ from ggm_core.ui.words import language
 
 Pick = Callable[[list[str], str], None]
 """Takes the one or two names that were clicked, and the panel's name."""
+
+# Streamlit paints all that has arrived at once. Holding the rest of the page back for this many seconds after
+# a click lets the board answer it in little more than half the time.
+_HEAD_START = 0.06
 
 
 @dataclass
@@ -56,10 +61,12 @@ def show_board(
     slider: Slider | None = None,
 ) -> None:
     stored = places()
+    clicked: set[str] = kept("clicked", set)
 
     def handle(event: bridge.Event) -> None:
         match event["type"]:
             case "pick" if on_pick:
+                clicked.add(name)
                 on_pick(event["names"], event["panel"])
             case "slide" if slider and event["stamp"] == slider.stamp:
                 slider.on_slide(event["index"])
@@ -87,6 +94,9 @@ def show_board(
             "stamp": slider.stamp,
         }
     bridge.send("board", f"board-{name}", data, handle)
+    if name in clicked:
+        clicked.remove(name)
+        time.sleep(_HEAD_START)
 
 
 def send_frames(name: str, slider: Slider, frames: str) -> None:
