@@ -14,6 +14,9 @@ from ggm_core.figures.panels import Panel
 
 _OUTLINE = "#64748b"
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
+# Where a quarter of the names are wider than this many ems, the variables are numbered, with a key.
+_WORDY = 14
+_KEY_ROWS = 40
 
 
 def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
@@ -31,7 +34,8 @@ def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
 def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
     nodes, count = panel["nodes"], len(panel["nodes"])
     names, size = [node["id"] for node in nodes], 16 if count <= 12 else 13 if count <= 60 else 10
-    widest = max(text_width(name, size) for name in names)
+    labels = _labels(names)
+    widest = max(text_width(label, size) for label in labels)
     inside = widest <= 2.3 * size and count <= 60
     radius = size * (1.35 if inside or count <= 12 else 0.75)
     points = np.array([pinned.get(node["id"], (node["x"] / REACH, node["y"] / REACH)) for node in nodes])
@@ -50,7 +54,7 @@ def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
         sheet.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=_OUTLINE, stroke_width=1.5)
         sheet.hold(x, y, r, r)
     taken = np.column_stack([points, radii, radii])
-    for (name, point), r in zip(at.items(), radii, strict=True):
+    for (name, point), label, r in zip(at.items(), labels, radii, strict=True):
         if not inside:
             ends = [
                 at[edge[b]]
@@ -61,17 +65,34 @@ def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
             box = _label_box(
                 point,
                 r,
-                np.array([text_width(name, size) / 2, size * 0.55]),
+                np.array([text_width(label, size) / 2, size * 0.55]),
                 np.reshape(ends, (-1, 2)),
                 taken,
             )
             taken, point = np.vstack([taken, box]), box[:2]
-        sheet.text(name, point[0], point[1], size, halo=not inside)
+        sheet.text(label, point[0], point[1], size, halo=not inside)
     for edge in panel["edges"]:
         if edge["note"]:
             x, y = (at[edge["from"]] + at[edge["to"]]) / 2
             sheet.text(edge["note"], x, y, size * 0.85, halo=True)
+    corner = sheet.high[0] + 40, sheet.low[1] + 14
     _legend(sheet, panel)
+    if labels != names:
+        _key(sheet, names, *corner)
+
+
+def _labels(names: list[str]) -> list[str]:
+    wordy = np.quantile([text_width(name, 1) for name in names], 0.75) > _WORDY
+    return [str(number) for number in range(1, len(names) + 1)] if wordy else names
+
+
+def _key(sheet: Sheet, names: list[str], x: float, top: float) -> None:
+    for first in range(0, len(names), _KEY_ROWS):
+        column = names[first : first + _KEY_ROWS]
+        for row, name in enumerate(column):
+            sheet.text(str(first + row + 1), x, top + 20 * row, 13, "end")
+            sheet.text(name, x + 8, top + 20 * row, 13, "start")
+        x += max(text_width(name, 13) for name in column) + 40
 
 
 def _label_box(point: Any, radius: float, half: Any, neighbours: Any, taken: Any) -> Any:
@@ -122,11 +143,15 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
     for i, j in product(range(count if "text" in trace else 0), repeat=2):
         if trace["text"][i][j]:
             sheet.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
-    level = max(text_width(name, size) for name in names) < cell
-    for i, name in enumerate(names):
-        sheet.text(name, -6.0, (i + 0.5) * cell, size, "end")
+    labels = _labels(names)
+    widest = max(text_width(label, size) for label in labels)
+    level, indent = widest < cell, 0.0 if labels == names else widest + 8
+    for i, (name, label) in enumerate(zip(names, labels, strict=True)):
+        sheet.text(name, -6.0 - indent, (i + 0.5) * cell, size, "end")
+        if indent:
+            sheet.text(label, -6.0, (i + 0.5) * cell, size, "end")
         sheet.text(
-            name,
+            label,
             (i + 0.5) * cell,
             side + (size if level else 6),
             size,

@@ -27,7 +27,7 @@ def gists(names: Sequence[str]) -> dict[str, str]:
     """For long names that begin alike, as a questionnaire's do, the part in which they differ.
 
     >>> list(gists(["Did you feel calm today?", "Did you feel sad today?", "Age"]).values())
-    ['…calm…', '…sad…']
+    ['calm', 'sad']
     """
     groups = defaultdict(list)
     for name in dict.fromkeys(names):
@@ -37,7 +37,7 @@ def gists(names: Sequence[str]) -> dict[str, str]:
     for group in groups.values():
         if len(group) > 1:
             found |= _differences(group)
-    uses = Counter(found.values())
+    uses = Counter([*found.values(), *set(names)])
     return {name: gist for name, gist in found.items() if uses[gist] == 1}
 
 
@@ -45,15 +45,12 @@ def _differences(group: list[str]) -> dict[str, str]:
     start = _shared(group)
     end = _shared([name[start:][::-1] for name in group])
     cores = [name[start : len(name) - end].strip(" _-:[]") for name in group]
-    numbered = not end and max(map(len, cores)) < 4
+    numbered = all(len(core) < 4 and core.isascii() for core in cores)
     if numbered or not (start or end) or not all(cores):
         return {}
     # Some may still begin alike.
-    inner, before, after = gists(cores), "…" * (start > 0), "…" * (end > 1)
-    return {
-        name: re.sub("…+", "…", before + inner.get(core, core) + after)
-        for name, core in zip(group, cores, strict=True)
-    }
+    inner = gists(cores)
+    return {name: inner.get(core, core) for name, core in zip(group, cores, strict=True)}
 
 
 def _shared(texts: list[str]) -> int:

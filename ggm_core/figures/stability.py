@@ -113,7 +113,7 @@ def intervals_panel(result: Bootstrap, language: str) -> panels.Panel:
     figure = plots.figure(
         traces,
         plots.axis(translate("edges.partial", language)),
-        plots.listed_axis(labels, 30, 11) if few else unnamed,
+        plots.listed_axis(labels, 31, 11) if few else unnamed,
     )
     return panels.chart(title, figure)
 
@@ -142,7 +142,7 @@ def differences_panel(result: Bootstrap, language: str) -> panels.Panel:
         "ygap": 1,
         "colorscale": [[0, theme.tint(theme.NEUTRAL, 0.14)], [1, theme.GREEN]],
     }
-    down = plots.listed_axis(labels, 24, 10) | {"showgrid": False}
+    down = plots.listed_axis(labels, 31, 10) | {"showgrid": False}
     across = down | {"range": [-0.6, len(pairs) - 0.4], "tickangle": -90}
     caption = translate("stability.differences_about", language, count=len(pairs))
     return panels.chart(title, plots.figure([cells], across, down, square=True), caption)

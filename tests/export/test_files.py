@@ -136,3 +136,15 @@ def test_a_report_holds_no_cell_of_the_data_even_after_saving(tmp_path):
         assert not [cell for row in rows[:5] + rows[6:] for cell in row.split(",") if cell in text]
         assert "withdrew-ill" not in text
         assert all(len(base64.b64decode(array)) < 4 * 49 for array in re.findall('"bdata":"([^"]*)"', text))
+
+
+@pytest.mark.parametrize("figure", ["network", "precision"])
+def test_whole_questions_are_numbered_and_each_is_written_once(figure):
+    marks = ggm.load_example("marks")
+    questions = [f"What mark did you get in the examination on {name}?" for name in marks.names]
+    fit = ggm.estimate(ggm.Dataset.from_values(marks.values, questions))
+    texts = list(ElementTree.fromstring(ggm.figure_svg(fit, figure)).iter(f"{SVG}text"))
+    for number, question in enumerate(questions, 1):
+        (line,) = (text.get("y") for text in texts if text.text == question)
+        numbers = [text.get("y") for text in texts if text.text == str(number)]
+        assert len(numbers) == 2 and line in numbers

@@ -10,10 +10,10 @@ FEEL = "How often did you feel {} in the last two weeks?".format
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
-        ([FEEL("nervous"), FEEL("needed"), "Age"], ["…nervous…", "…needed…", "Age"]),
-        ([FEEL("sad"), FEEL("calm"), "How often do you run?"], ["…sad…", "…calm…", "…do you run"]),
-        (["Rate the course [Pace]", "Rate the course [Notes]"], ["…Pace", "…Notes"]),
-        (["过去两周里你是否经常感到紧张不安", "过去两周里你是否经常感到绝望"], ["…紧张不安", "…绝望"]),
+        ([FEEL("nervous"), FEEL("needed"), "Age"], ["nervous", "needed", "Age"]),
+        ([FEEL("sad"), FEEL("calm"), "How often do you run?"], ["sad", "calm", "do you run"]),
+        (["Rate the course [Pace]", "Rate the course [Notes]"], ["Pace", "Notes"]),
+        (["过去两周里你是否经常感到紧张不安", "过去两周里你是否经常感到绝望"], ["紧张不安", "绝望"]),
         (["Conscientiousness 1", "Conscientiousness 2"], ["Conscien…s 1", "Conscien…s 2"]),
         (
             ["anxiety_score_pre", "anxiety_score_post", "sadness_score_pre", "sadness_score_post"],

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ggm_core.data.examples import EXAMPLES
+from ggm_core.errors import GGMError
 from ggm_core.ui import controls
 from ggm_core.ui.session import kept
 from ggm_core.ui.study.state import study
@@ -15,13 +16,16 @@ def uploader() -> None:
 
 def paste_menu() -> None:
     store = kept("pasted", lambda: {"pasted": ""})
+
+    def read() -> None:
+        if store["pasted"].strip():
+            study().open("pasted.txt", store["pasted"].encode("utf-8", "replace"))
+        else:
+            study().refusal = GGMError("nothing_pasted")
+
     with st.popover(t("source.paste"), key="paste"):
         controls.bound(st.text_area, t("source.paste_here"), store, "pasted", height=180, width=460)
-        st.button(
-            t("source.read_pasted"),
-            type="primary",
-            on_click=lambda: study().open("pasted.txt", store["pasted"].encode("utf-8", "replace")),
-        )
+        st.button(t("source.read_pasted"), type="primary", on_click=read)
 
 
 def example_menu() -> None:

@@ -49,7 +49,7 @@ class Study:
     up_to_date: bool = False
     """Whether ``fit`` is of the present table and settings."""
     refusal: GGMError | None = None
-    """Why the last edge list or list of communities could not be used."""
+    """Why the last edge list, edit or paste could not be used."""
     jobs: dict[str, Job] = field(default_factory=dict)
 
     def open(self, name: str, content: bytes) -> None:
