@@ -38,15 +38,18 @@ def missing_codes(numbers: Array, real: Collection[float] = (), known: Collectio
 
 
 def suspect_code(numbers: Array) -> float | None:
-    """A 9 or a -1 that stands apart from a short scale: perhaps a code, too likely real to be removed."""
-    if np.fmax.reduce(numbers) != 9 and np.fmin.reduce(numbers) != -1:
+    """A 9, -1, -2 or -3 apart from a short scale: perhaps a code, too likely real to be removed."""
+    if np.fmax.reduce(numbers) != 9 and np.fmin.reduce(numbers) not in (-1, -2, -3):
         return None
     levels = np.unique(numbers[~np.isnan(numbers)])
     if len(numbers) < _ENOUGH_VALUES or len(levels) < 3 or (levels % 1).any():
         return None
     if levels[-1] == 9 and levels[-2] <= 7 and levels[0] >= 0 and (np.diff(levels[:-1]) == 1).all():
         return 9.0
-    return -1.0 if levels[0] == -1 and (levels[1] > 0 or levels[-1] > 3) and len(levels) > 3 else None
+    if len(levels) <= 3 or levels[0] not in (-1, -2, -3):
+        return None
+    apart = levels[1] > 0 or (levels[0] == -1 and levels[-1] > 3) or (levels[0] < -1 and levels[1] == 0)
+    return float(levels[0]) if apart else None
 
 
 def _is_far(code: float, low: float, high: float, known: bool, count: int) -> bool:

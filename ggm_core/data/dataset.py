@@ -47,7 +47,7 @@ class Dataset:
     def from_values(cls, values: ArrayLike, names: Iterable[object] | None = None) -> "Dataset":
         """Rows of numbers, NaN where missing, taken as they are."""
         try:
-            table = frozen(values)
+            table = frozen(np.ma.asarray(values, float).filled(np.nan))
         except (TypeError, ValueError):
             raise GGMError("not_rows_of_numbers") from None
         if table.ndim != 2 or table.shape[1] == 0 or np.isinf(table).any():

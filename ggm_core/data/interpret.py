@@ -19,7 +19,7 @@ from ggm_core.text import Message
 
 _MOST_STRAYS = 0.2
 _NAMED_STRAYS = 5
-_THOUSANDS = r"\d[.,'’\pZ]\d{3}(\D|$)"
+_THOUSANDS = r"(^|\D)\d{1,3}[.,'’\pZ]\d{3}(\D|$)"
 
 
 @dataclass

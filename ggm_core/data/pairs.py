@@ -1,9 +1,11 @@
 """Small files of two columns of names: a graph's edges, or the variables' communities."""
 
 import csv
+import re
 from collections.abc import Sequence
 
 from ggm_core.data.formats.decoding import decode
+from ggm_core.data.spelling import written_number
 from ggm_core.errors import GGMError
 from ggm_core.model.graph import Edge
 
@@ -31,7 +33,8 @@ def read_communities(raw: bytes, names: Sequence[str]) -> dict[str, str]:
 
 
 def _rows(raw: bytes, header: tuple[str, str], names: Sequence[str]) -> list[tuple[int, str, str]]:
-    lines = decode(raw, None)[0].splitlines(keepends=True) if raw else []
+    text = decode(raw, None)[0] if raw else ""
+    lines = (text if re.search("[,;\t]", text) else text.replace("，", ",")).splitlines(keepends=True)
     first = next((line for line in lines if line.strip()), "")
     try:
         separator = max(",;\t ", key=lambda mark: len(next(csv.reader([first], delimiter=mark))) > 1)
@@ -46,6 +49,10 @@ def _rows(raw: bytes, header: tuple[str, str], names: Sequence[str]) -> list[tup
     if not rows:
         raise GGMError("list_short_row", row=1, columns=header)
     titles, places = [cell.casefold() for cell in rows[0][1]], [0, 1]
+    if len(rows) > 1 and all(len(row) == len(titles) + 1 and row[0].isdecimal() for _, row in rows[1:]):
+        titles = ["", *titles]  # R's write.table puts nothing above its row names.
+    if len(rows) > 3 and [row[0] for _, row in rows[1:]] == rows[0][1][-(len(rows) - 1) :]:
+        raise GGMError("list_is_matrix", columns=header)
     if set(header) <= set(titles):
         rows, places = rows[1:], [titles.index(title) for title in header]
     elif len(rows) > 1 and not {cell.removeprefix("'") for cell in rows[0][1][:2]} & set(names):
@@ -53,6 +60,9 @@ def _rows(raw: bytes, header: tuple[str, str], names: Sequence[str]) -> list[tup
     for number, row in rows:
         if len(row) <= max(places):
             raise GGMError("list_short_row", row=number, columns=header)
+    if "weight" in titles:
+        at = titles.index("weight")
+        rows = [(number, row) for number, row in rows if at >= len(row) or written_number(row[at]) != 0]
     return [(number, row[places[0]], row[places[1]]) for number, row in rows]
 
 

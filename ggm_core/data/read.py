@@ -57,7 +57,7 @@ def read_table(
     if not raw:
         raise GGMError("empty_file")
     if raw.startswith(SPSS):
-        data = _from_table(read_spss(raw, chosen.encoding), name, chosen)
+        data = _from_table(read_spss(raw, chosen.encoding, chosen.not_missing), name, chosen)
     else:
         data = _from_grid(_grid(raw, chosen), name, chosen)
     return _finished(data, n, chosen)
@@ -110,7 +110,8 @@ def _from_grid(grid: Grid, name: str, options: ReadOptions) -> Dataset:
         left = [note("rows_after_matrix", rows=spans(below))] if len(below) else []
         layout = replace(layout, header_row=header, first_row=first, last_row=last)
         return _matrix_dataset(matrix, name, layout, (*grid.notices, *left))
-    return _rows_dataset(cut_table(grid, sheet, main, find_rows(sheet, section, options)), name, options)
+    table = cut_table(grid, sheet, main, find_rows(sheet, section, options), options.header_row is not None)
+    return _rows_dataset(table, name, options)
 
 
 def _from_table(table: Table, name: str, options: ReadOptions) -> Dataset:

@@ -8,11 +8,13 @@ MISSING_MARKS = (
     *("na", "n/a", "n.a.", "n.a", "n. a.", "<na>", "nan", "-nan", "nat", "null", "nd", "n.d.", "k.a.", "\\n"),
     *(".", "..", "...", "…", "-", "--", "---", "–", "—", "——", "−", "?", "??", "*", "/", "missing"),
     *("#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"),
+    *("#valeur!", "#valore!", "#valor!", "#¡valor!", "#¡div/0!", "#n/d", "#n/b", "#bezug!", "#zahl!"),
     *("not applicable", "no answer", "don't know", "don’t know", "prefer not to say", "prefer not to answer"),
     *("缺失", "空", "(空)", "(跳过)", "不详", "不适用"),
 )
 
 BARE_NUMBER = r"^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?$"
+INTERVAL = r"^\[[-−+ .\d]+[,;][-−+ .\d]+\]$"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = (
     r"(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/]\d\d?$|\d{4}-?q[1-4]$|\d{4}年"

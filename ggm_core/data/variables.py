@@ -52,7 +52,12 @@ def _outside_the_data(table: Table, names: list[str]) -> dict[str, Message]:
         sparse = [2 * np.count_nonzero(cells.kinds) < len(cells) for cells in table.columns]
         beside |= {j for j, typed in enumerate(table.names) if not typed and sparse[j]}
     survey = dict.fromkeys(roles.survey_fields(names), reason("survey"))
-    return survey | {names[j]: reason("beside") for j in beside}
+    choices = {
+        name: reason("choices")
+        for name, cells in zip(names, table.columns, strict=True)
+        if roles.lists_choices(cells, table.layout.decimal)
+    }
+    return choices | survey | {names[j]: reason("beside") for j in beside}
 
 
 def _with_scores(
@@ -78,12 +83,15 @@ def _without_codes(
     added, real = _numbers_in(options.missing_codes), _numbers_in(options.not_missing)
     numeric = {c.name: c.numbers for c in columns if c.numbers is not None and not c.order}
     known = {code for numbers in numeric.values() for code in codes.missing_codes(numbers, real)}
+    skips = [code for code in roles.skip_codes([c.name for c in columns]) if code not in real]
     found = {}
     for name, numbers in numeric.items():
         guessed = codes.missing_codes(numbers, real, known) if known else []
-        present = sorted({*guessed, *(code for code in added if (numbers == code).any())})
+        skipped = skips if skips and not ((numbers < 0) & ~np.isin(numbers, skips + guessed)).any() else []
+        present = sorted({*guessed, *(code for code in (*added, *skipped) if (numbers == code).any())})
         for code in present:
-            remarks.add("code_given" if code in added else "code_found", name, spell(code))
+            how = "code_given" if code in added else "code_skipped" if code in skipped else "code_found"
+            remarks.add(how, name, spell(code))
         if present:
             found[name] = tuple(map(spell, present))
             numeric[name] = np.where(np.isin(numbers, present), np.nan, numbers)

@@ -7,9 +7,11 @@ import numpy as np
 from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices, Mask
 from ggm_core.data.finding.survey import Survey
 from ggm_core.data.roles import names_rows
+from ggm_core.data.spelling import INTERVAL
 from ggm_core.model.arrays import Array
 
 _FARTHEST = 30
+_SMALL_P = re.compile(r"<\s*0?[.,]0+1")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|:?-+:?|=+|\{.*\}")
 
 
@@ -18,6 +20,8 @@ def looks_like_header(sheet: Survey, row: int) -> bool:
     if sheet.words[row] <= sheet.values[row] or sheet.labels[row] < 2:
         return False
     texts = [text for text in sheet.texts(row) if text]
+    if all(re.match(INTERVAL, text) for text in texts) or any(map(_SMALL_P.fullmatch, texts)):
+        return False  # The tests under a row of correlations.
     return len(set(texts)) >= 0.7 * len(texts)
 
 
@@ -85,7 +89,8 @@ def _is_series(columns: list[Cells], row: int, below: Indices) -> bool:
     rest = np.array([cells.numbers[below] for cells in columns]).T
     if (np.diff(first) == 1).all() and not (np.diff(rest[:3]) == 1).all(axis=1).any():
         years, items = 1900 <= first[0] <= 2100, first[0] in (0, 1)
-        if (years and len(first) > 2) or (items and len(first) > 5):
+        from_pandas = first[0] == 0 and len(first) > 2 and len(rest) >= 10 and not (rest == 0).any()
+        if (years and len(first) > 2) or (items and len(first) > 5) or from_pandas:
             return True
     return bool((np.diff(first) > 0).all() and _apart(first, rest))
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ggm_core.data.cells import STORED, TEXT, Cells, Indices
+from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices
 from ggm_core.data.finding.square import MARGIN, Square, find_square, has_no_diagonal
 from ggm_core.data.grid import Table, note
 from ggm_core.data.naming import distinct_names
+from ggm_core.data.spelling import INTERVAL
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
 from ggm_core.text import Message
 
-_TEST_ROW = r"(?i)^(sig\..*|n|p|p.value|显著性.*|个案数)$"
+_TEST_ROW = r"(?i)^(sig\..*|n|p|p.value|df|.*95% ci.*|显著性.*|个案数)$"
+_NUMBERING = re.compile(r"^\(?\d+[.)、]\s*")
 _ROUNDING = 0.0051
 
 
@@ -47,6 +49,8 @@ def find_matrix(columns: Sequence[Cells], rows: Indices, names: Sequence[str] | 
         heads = []
     chosen, notices = distinct_names(_names(heads, labels, len(block)), headed=bool(heads or labels))
     entries, how = _completed(block, chosen)
+    if _like_reliabilities(entries):
+        how.append(note("matrix_reliabilities"))
     if np.isfinite(numbers[square.top :]).sum() > np.isfinite(block).sum():
         how.append(note("matrix_margins"))
     return Matrix(chosen, entries, header if heads else None, rows[square.rows], how + notices)
@@ -61,14 +65,38 @@ def refuse_lookalike(table: Table) -> None:
         return
     for cells in table.columns[:2]:
         labels = set(cells.distinct(cells.kinds == TEXT))
+        labels |= {_NUMBERING.sub("", label) for label in labels}
         if len(labels & set(numeric)) >= max(2, 0.7 * len(numeric)):
             raise GGMError("unreadable_matrix")
+    if _is_numbered_triangle(table):
+        raise GGMError("unreadable_matrix")
+
+
+def _is_numbered_triangle(table: Table) -> bool:
+    """A journal's layout: columns headed 1, 2, 3, … that start ever lower, and no number beyond ±1."""
+    bare = [name.strip("().") for name in table.names]
+    numbered = [cells for name, cells in zip(bare, table.columns, strict=True) if name.isdecimal()]
+    if len(numbered) < 3 or any((np.abs(cells.numbers) > 1).any() for cells in numbered):
+        return False
+    return bool((np.diff([(cells.kinds != BLANK).argmax() for cells in numbered]) > 0).all())
+
+
+def _like_reliabilities(matrix: Array) -> bool:
+    """Journals print Cronbach's α, or the root of the variance extracted, where the ones would be."""
+    diagonal = np.diag(matrix)
+    return bool(((diagonal >= 0.5) & (diagonal <= 1)).all() and (diagonal < 0.97).any())
 
 
 def _without_tests(columns: Sequence[Cells], rows: Indices) -> Indices:
-    """Without the rows of p-values and counts that SPSS prints under each row of correlations."""
+    """Without the rows of p-values, counts or intervals that stand under each row of correlations."""
     tests = np.any([cells.take(rows).matching(_TEST_ROW) for cells in columns[:3]], axis=0)
-    return rows[~tests] if tests.sum() >= max(4, len(rows) / 3) else rows
+    if tests.sum() >= max(3, len(rows) / 3):
+        return rows[~tests]
+    numbers = np.any([cells.kinds[rows] >= STORED for cells in columns], axis=0)
+    if numbers.all():
+        return rows
+    intervals = np.any([cells.take(rows[~numbers]).matching(INTERVAL) for cells in columns], axis=0)
+    return np.setdiff1d(rows, rows[~numbers][intervals])
 
 
 def _row_labels(before: Sequence[Cells], rows: Indices) -> list[str]:

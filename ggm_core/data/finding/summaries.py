@@ -11,6 +11,7 @@ from ggm_core.model.arrays import Array
 
 _LONGEST_TAIL = 12
 _JUDGED_COLUMNS = 12
+_QUARTILES = ("25%", "50%", "75%")
 _TOTAL = r"(grand |sub-?)?totals?|totale|totaux|gesamt|summe|insgesamt|[合总小共總] *[计計]|总和"
 _MEAN = (
     r"sums?|means?|average|avg|median|std\.? ?dev\w*|standard deviation|mittelwert|moyenne"
@@ -72,7 +73,8 @@ def _start_of_statistics(sheet: Survey, rows: Indices) -> int:
 
 def _judged(sheet: Survey, row: int) -> list[Array]:
     """Some of the columns in which the row has a number."""
-    columns = (sheet.columns[j].numbers for j in sheet.core)
+    labelled = sheet.columns[0].at(row) in _QUARTILES
+    columns = (sheet.columns[j].numbers for j in sheet.core if j or not labelled)
     return list(islice((numbers for numbers in columns if np.isfinite(numbers[row])), _JUDGED_COLUMNS))
 
 

@@ -9,19 +9,26 @@ from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices
 from ggm_core.data.finding.rows import Place
 from ggm_core.data.finding.sides import repeated_groups
 from ggm_core.data.finding.survey import Survey
+from ggm_core.data.finding.tiers import two_row_names
 from ggm_core.data.grid import Grid, Table, note, shortened, spans
 from ggm_core.errors import GGMError
 from ggm_core.text import Message
 
 
-def cut_table(grid: Grid, sheet: Survey, main: list[int], place: Place) -> Table:
+def cut_table(grid: Grid, sheet: Survey, main: list[int], place: Place, header_given: bool) -> Table:
     rows = place.data
     if len(rows) < 2:
         raise GGMError("too_few_data_rows", count=len(rows))
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
     columns = [cells.take(slice(rows[0], rows[-1] + 1) if unbroken else rows) for cells in grid.columns]
     names = [""] * len(columns) if place.header is None else grid.row(place.header)
-    notices = [*grid.notices, *_row_notices(sheet, place)]
+    tiers = None if header_given else two_row_names(grid, sheet, place)
+    both = [] if tiers is None else [tiers[0], tiers[0] + 1]
+    notices = [*grid.notices, *_row_notices(sheet, place, both)]
+    if tiers is not None:
+        names = tiers[1]
+    elif grid.layout.format == "text":
+        names[0] = _uncommented(names[0])
     if grid.widths is not None:
         width = int(np.bincount(grid.widths[rows]).argmax())
         if place.header is not None and _lacks_corner(grid, place, width):
@@ -47,9 +54,17 @@ def cut_table(grid: Grid, sheet: Survey, main: list[int], place: Place) -> Table
     )
 
 
-def _row_notices(sheet: Survey, place: Place) -> Iterator[Message]:
+def _uncommented(name: str) -> str:
+    """NumPy writes "# " before its header. Before "of children" and the like it means "number"."""
+    return name if name.startswith("# of ") else name.removeprefix("# ")
+
+
+def _row_notices(sheet: Survey, place: Place, two_headers: list[int]) -> Iterator[Message]:
     left = sheet.filled > 0
     left[place.data] = False
+    if two_headers:
+        left[two_headers] = False
+        yield note("two_header_rows", upper=two_headers[0] + 1, lower=two_headers[1] + 1)
     if place.header is None:
         yield note("no_header")
     else:

@@ -1,6 +1,7 @@
 """SPSS data files, .sav and .zsav."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,19 +10,22 @@ import pandas as pd
 import pyarrow as pa
 
 from ggm_core.data import limits
-from ggm_core.data.cells import STORED, Cells
+from ggm_core.data.cells import MISSING, STORED, Cells
 from ggm_core.data.column import spell
 from ggm_core.data.formats.decoding import decode
 from ggm_core.data.formats.frame import frame_table
 from ggm_core.data.grid import Table, note
 from ggm_core.data.layout import Layout
+from ggm_core.data.spelling import MISSING_MARKS
 from ggm_core.errors import GGMError
 
 SPSS = (b"$FL2", b"$FL3")
 _BYTE_FOR_BYTE = "ISO-8859-1"
+_NO_ANSWER = [mark for mark in MISSING_MARKS if mark[0].isalpha() and len(mark) > 2]
+"""Without the dashes and short marks, which may label the steps of a scale."""
 
 
-def read_spss(raw: bytes, encoding: str | None) -> Table:
+def read_spss(raw: bytes, encoding: str | None, real: Sequence[str]) -> Table:
     _, meta = _load(raw, encoding=_BYTE_FOR_BYTE, metadataonly=True, user_missing=True)
     limits.check_shape(meta.number_rows or 0, meta.number_columns)
     encoding = encoding or _encoding(raw)
@@ -30,7 +34,7 @@ def read_spss(raw: bytes, encoding: str | None) -> Table:
     frame, meta = _load(raw, encoding=encoding, row_limit=most_rows + 1)
     table = frame_table(frame)
     columns = [
-        _labelled(cells, meta.variable_value_labels.get(name))
+        _labelled(cells, meta.variable_value_labels.get(name), real)
         for name, cells in zip(table.names, table.columns, strict=True)
     ]
     coded = [name for name, has_codes in zip(table.names, declared, strict=True) if has_codes]
@@ -55,9 +59,11 @@ def _load(raw: bytes, **settings: Any) -> tuple[pd.DataFrame, Any]:
         raise GGMError("broken_spss") from None
 
 
-def _labelled(cells: Cells, labels: dict[Any, str] | None) -> Cells:
+def _labelled(cells: Cells, labels: dict[Any, str] | None, real: Sequence[str]) -> Cells:
     """The codes stay the numbers; their labels become the text that names groups."""
     if not labels or not (cells.kinds == STORED).any():
         return cells
     text = [None if np.isnan(code) else labels.get(code, spell(code)) for code in cells.numbers.tolist()]
-    return replace(cells, text=pa.array(text, pa.string()))
+    cells = replace(cells, text=pa.array(text, pa.string()))
+    kept = cells.among(real) | np.isin(cells.numbers, [code for code in labels if spell(code) in real])
+    return cells.marked(cells.among(_NO_ANSWER) & ~kept, MISSING)
