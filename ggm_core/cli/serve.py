@@ -3,6 +3,7 @@
 import argparse
 import os
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 from ggm_core.errors import GGMError
@@ -42,9 +43,13 @@ def run(options: argparse.Namespace) -> None:
     # Visitors share the cores. Threads inside one matrix product would only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    import click
     from streamlit.web.cli import main as streamlit
 
-    streamlit(["run", str(app_script()), *(f"--{name}={value}" for name, value in settings.items())], "ggm")
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    # Ctrl+C is how the app is meant to end, and Click would report it as a failure.
+    with suppress(click.Abort):
+        streamlit(["run", str(app_script()), *flags], "ggm", standalone_mode=False)
 
 
 def welcome(listening: str, own: str, port: int) -> list[Message]:
