@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from ggm_core.data.finding.matrix import Matrix, find_matrix, refuse_lookalike
 from ggm_core.data.finding.rows import find_rows, find_section
 from ggm_core.data.finding.sides import main_columns
 from ggm_core.data.finding.survey import survey
-from ggm_core.data.finding.table import cut_table
+from ggm_core.data.finding.table import cut_table, trimmed
 from ggm_core.data.formats.decoding import decode
 from ggm_core.data.formats.delimited import read_text
 from ggm_core.data.formats.frame import category_orders, frame_table
@@ -37,9 +37,13 @@ from ggm_core.text import Message
 
 
 def read_table(
-    source: str | os.PathLike[str] | bytes, n: int | None = None, *, name: str | None = None, **options: Any
+    source: str | os.PathLike[str] | bytes | IO[bytes],
+    n: int | None = None,
+    *,
+    name: str | None = None,
+    **options: Any,
 ) -> Dataset:
-    r"""Read a text, Excel or SPSS file, given as a path or as bytes.
+    r"""Read a text, Excel or SPSS file, given as a path, as bytes or as an open binary file.
 
     ``n`` is the sample size behind a covariance or correlation matrix. The options are the fields of
     ``ReadOptions``. Whatever was assumed is in the result's ``notices`` and ``set_aside``.
@@ -49,6 +53,8 @@ def read_table(
     (('height', 'weight'), ['id'], [1.8, nan])
     """
     chosen = ReadOptions(**options)
+    if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
+        source = source.read(limits.MOST_BYTES + 1)
     if isinstance(source, bytes | bytearray | memoryview):
         raw, name = bytes(source), name or "data"
     else:
@@ -119,7 +125,7 @@ def _from_table(table: Table, name: str, options: ReadOptions) -> Dataset:
     table = replace(table, columns=columns, layout=layout, notices=(*table.notices, *notices))
     if options.kind != "rows" and (matrix := find_matrix(columns, table.rows - 1, table.names)):
         return _matrix_dataset(matrix, name, layout, table.notices)
-    return _rows_dataset(table, name, options)
+    return _rows_dataset(trimmed(table, options), name, options)
 
 
 def _settled(

@@ -19,7 +19,7 @@ _PERSON = (
     "|row|obs"
 )
 _ID = re.compile(
-    rf"(.* )?(id|identifier)( \d+| no| number)?|id .*|({_PERSON}|p|s) ?id"
+    rf"(.* )?(id|identifier)( \d+| no| number)?|id (?!.*score).*|({_PERSON}|p|s) ?id"
     rf"|({_PERSON}|serial) ?(no|nr|num|number|code)"
     r"|unnamed 0( \d+)?|row ?names?|seqn|.*(序号|编号|学号|工号|被试号|手机号码?|编码|代码)"
 )

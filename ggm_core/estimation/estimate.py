@@ -18,22 +18,36 @@ from ggm_core.model.gaussian import Gaussian
 
 
 def estimate(
-    data: Dataset | pd.DataFrame, method: str = "auto", *, progress: Progress | None = None, **options: Any
+    data: Dataset | pd.DataFrame,
+    method: str = "auto",
+    *,
+    n: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Fit:
     """Choose a graph and fit it. ``options`` are the fields of ``Settings``.
+
+    ``n`` is the sample size behind a covariance or correlation matrix.
 
     >>> from ggm_core import load_example
     >>> fit = estimate(load_example("marks"))
     >>> len(fit.graph.edges), round(fit.deviance, 4), fit.df
     (6, 0.8957, 4)
     """
-    return fit_with(as_dataset(data), Settings.from_mapping({"method": method, **options}), progress or quiet)
+    table = as_dataset(data) if n is None else as_dataset(data).with_n(n)
+    return fit_with(table, Settings.from_mapping({"method": method, **options}), progress or quiet)
 
 
 def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:
     if isinstance(data, pd.DataFrame):
         return Dataset.from_frame(data)
-    return data if isinstance(data, Dataset) else Dataset.from_values(data)
+    if isinstance(data, Dataset):
+        return data
+    table = Dataset.from_values(data)
+    values = np.asarray(table.values)
+    if len(values) == len(values.T) and np.allclose(values, values.T, atol=0):
+        return Dataset.from_frame(pd.DataFrame(values, table.names, table.names))
+    return table
 
 
 def fit_with(data: Dataset, settings: Settings, progress: Progress = quiet) -> Fit:

@@ -8,9 +8,11 @@ import numpy as np
 from ggm_core.data.cells import BLANK, STORED, TEXT, Cells, Indices
 from ggm_core.data.finding.rows import Place
 from ggm_core.data.finding.sides import repeated_groups
-from ggm_core.data.finding.survey import Survey
+from ggm_core.data.finding.summaries import without_tail
+from ggm_core.data.finding.survey import Survey, survey
 from ggm_core.data.finding.tiers import two_row_names
 from ggm_core.data.grid import Grid, Table, note, shortened, spans
+from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.text import Message
 
@@ -51,6 +53,23 @@ def cut_table(grid: Grid, sheet: Survey, main: list[int], place: Place, header_g
         ),
         tuple(notices),
         frozenset(at for at, j in enumerate(kept) if j in beside),
+    )
+
+
+def trimmed(table: Table, options: ReadOptions) -> Table:
+    """A DataFrame's or SPSS file's chosen rows or, without a ``last_row``, all above any closing totals."""
+    rows, notices = np.arange(len(table.rows))[(options.first_row or 1) - 1 : options.last_row], table.notices
+    sheet = survey(table.columns)
+    if options.last_row is None and sheet.is_data[rows].any():
+        kept = without_tail(sheet, rows)
+        if sheet.is_data[below := rows[len(kept) :]].any():
+            text = " ".join(cells.at(below[0]) for cells in sheet.columns[:20])
+            notices += (note("rows_below", rows=spans(below), count=len(below), text=shortened(text)),)
+            rows = kept
+    if len(rows) == len(table.rows):
+        return table
+    return replace(
+        table, columns=[cells.take(rows) for cells in table.columns], rows=rows + 1, notices=notices
     )
 
 
