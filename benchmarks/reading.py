@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.table import header, row
 from ggm_core.data.read import read_table
 
 SIZES = ((10_000, 50), (100_000, 50))
@@ -57,16 +58,18 @@ def fresh_peak(reader: str, path: Path) -> float:
 
 
 def main() -> None:
-    print("| Table | File, MB | Time, s | × pandas | Peak memory, MB | × pandas |")
-    print("|---|--:|--:|--:|--:|--:|")
+    header("Table", "File, MB", "Time, s", "× pandas", "Peak memory, MB", "× pandas")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for content in ("decimals", "answers 1 to 5"):
             for rows, columns in SIZES:
                 write_file(path, content, (rows, columns))
                 seconds, peak = best_times(path), {reader: fresh_peak(reader, path) for reader in READERS}
-                print(
-                    f"| {rows:,} × {columns}, {content} | {path.stat().st_size / 2**20:.1f} "
-                    f"| {seconds['ours']:.3f} | {seconds['ours'] / seconds['pandas']:.1f} "
-                    f"| {peak['ours']:.0f} | {peak['ours'] / peak['pandas']:.1f} |"
+                row(
+                    f"{rows:,} × {columns}, {content}",
+                    f"{path.stat().st_size / 2**20:.1f}",
+                    f"{seconds['ours']:.3f}",
+                    f"{seconds['ours'] / seconds['pandas']:.1f}",
+                    f"{peak['ours']:.0f}",
+                    f"{peak['ours'] / peak['pandas']:.1f}",
                 )

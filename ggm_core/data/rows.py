@@ -24,7 +24,7 @@ class Rows:
 
     def take(self, indices: NDArray[np.intp]) -> "Rows":
         # Stored by column, which makes the sums down the columns several times faster.
-        return replace(self, values=np.asfortranarray(self.values[indices]))
+        return replace(self, values=self.values.T.take(indices, axis=1).T)
 
     def adjusted(self) -> Array:
         """The variables less their regression on the covariates, with their means and blanks kept."""

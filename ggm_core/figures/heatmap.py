@@ -50,10 +50,11 @@ def heatmap(matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()) -
     if size <= MOST_NUMBERED:
         text = [[theme.brief(value) if value else "" for value in row] for row in matrix.tolist()]
         trace |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
+    axis = plots.named_axis(names, showgrid=False)
     return plots.figure(
         [trace],
-        plots.named_axis(names, range=[-0.5, size - 0.5], showgrid=False),
-        plots.named_axis(names, range=[size - 0.5, -0.5], showgrid=False),
+        axis | {"range": [-0.5, size - 0.5]},
+        axis | {"range": [size - 0.5, -0.5]},
         square=True,
         shapes=[shape for block in blocks for shape in _outlines(block, list(names))],
     )

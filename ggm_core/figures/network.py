@@ -58,8 +58,8 @@ def network(
     top = top or strongest(weights) or 1.0
     drawing = Network()
     drawing.options.physics.enabled = False
-    # Appending is linear; pyvis's add_node and add_edge search the whole list each time.
     short = gists(names)
+    # Appending is linear; pyvis's add_node and add_edge search the whole list each time.
     for name in names:
         x, y = positions[name]
         extras = {

@@ -59,12 +59,10 @@ def cut_table(grid: Grid, sheet: Survey, main: list[int], place: Place, header_g
 def trimmed(table: Table, options: ReadOptions) -> Table:
     """A DataFrame's or SPSS file's chosen rows or, without a ``last_row``, all above any closing totals."""
     rows, notices = np.arange(len(table.rows))[(options.first_row or 1) - 1 : options.last_row], table.notices
-    sheet = survey(table.columns)
-    if options.last_row is None and sheet.is_data[rows].any():
+    if options.last_row is None and (sheet := survey(table.columns)).is_data[rows].any():
         kept = without_tail(sheet, rows)
         if sheet.is_data[below := rows[len(kept) :]].any():
-            text = " ".join(cells.at(below[0]) for cells in sheet.columns[:20])
-            notices += (note("rows_below", rows=spans(below), count=len(below), text=shortened(text)),)
+            notices += (_left_out(sheet, "below", below),)
             rows = kept
     if len(rows) == len(table.rows):
         return table
@@ -99,8 +97,12 @@ def _row_notices(sheet: Survey, place: Place, two_headers: list[int]) -> Iterato
     }
     for where, part in parts.items():
         if len(part):
-            text = " ".join(cells.at(part[0]) for cells in sheet.columns[:20])
-            yield note(f"rows_{where}", rows=spans(part), count=len(part), text=shortened(text))
+            yield _left_out(sheet, where, part)
+
+
+def _left_out(sheet: Survey, where: str, rows: Indices) -> Message:
+    text = " ".join(cells.at(rows[0]) for cells in sheet.columns[:20])
+    return note(f"rows_{where}", rows=spans(rows), count=len(rows), text=shortened(text))
 
 
 def _lacks_corner(grid: Grid, place: Place, width: int) -> bool:
