@@ -153,10 +153,7 @@ def print_json(record: Any) -> None:
 
 
 def print_text(language: str, messages: Iterable[Message], table: "Table | None") -> None:
-    from ggm_core.export.sheet import is_wide
-
-    def width(cell: str) -> int:
-        return len(cell) + sum(map(is_wide, cell))
+    from ggm_core.figures.naming import width
 
     print(*(message.text(language) for message in messages), sep="\n")
     if table and table.rows:

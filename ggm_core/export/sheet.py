@@ -1,13 +1,13 @@
 """A sheet of SVG to draw on, with its text kept as text."""
 
 import re
-import unicodedata
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
 from ggm_core.figures import theme
+from ggm_core.figures.naming import is_wide
 
 FONTS = (
     "Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans', "
@@ -93,10 +93,6 @@ class Sheet:
         self.paper.attrib |= size | {"x": f"{x:g}", "y": f"{y:g}"}
         SubElement(self.root, "title").text = xml_text(title)
         return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(self.root, "unicode")
-
-
-def is_wide(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) in ("W", "F")
 
 
 def text_width(text: str, size: float) -> float:

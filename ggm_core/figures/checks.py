@@ -6,7 +6,7 @@ import numpy as np
 
 from ggm_core.data.checks import STRONG_SKEW, DataCheck
 from ggm_core.figures import panels, plots, theme
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.model.arrays import Array
 from ggm_core.text import translate
 
@@ -43,7 +43,7 @@ def by_concern(check: DataCheck) -> list[int]:
 
 def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], language: str) -> panels.Panel:
     """Small histograms on one pair of axes, each over its own range, which is written beneath it."""
-    traces, notes, odd, labels = [], [], _odd(check), abridged(check.names, 20)
+    traces, notes, odd, labels = [], [], _odd(check), labels_for(check.names, 20)
     for place, j in enumerate(shown):
         row, left = divmod(place, ACROSS)
         cells = values[~np.isnan(values[:, j]), j]

@@ -7,7 +7,7 @@ import numpy as np
 from ggm_core.analysis.comparison import Comparison, Groups
 from ggm_core.figures import panels, theme
 from ggm_core.figures.heatmap import matrix_panel
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel, strongest
 from ggm_core.figures.picture import Picture
 from ggm_core.text import translate
@@ -42,7 +42,7 @@ def comparison_panels(
 
 
 def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> panels.Panel:
-    names, gap = abridged(groups.names, 20), np.abs(np.triu(groups.difference, 1))
+    names, gap = labels_for(groups.names, 20), np.abs(np.triu(groups.difference, 1))
 
     def row(label: str, a: float, b: float, p: float | None) -> list[str]:
         return [label, *(theme.fixed(value, 3) for value in (a, b, a - b)), "…" if p is None else f"{p:.3f}"]
@@ -51,7 +51,7 @@ def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> pan
     rows = [
         [
             "",
-            *abridged(groups.labels, 16),
+            *labels_for(groups.labels, 16),
             translate("compare.gap", language),
             "p",
         ],

@@ -1,6 +1,7 @@
 """Long names made short, so that they can still be told apart."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -15,6 +16,21 @@ def shortened(text: str, length: int) -> str:
         return text
     tail = (length - 1) // 3
     return f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")
+
+
+def width(text: str) -> int:
+    """In Latin letters. A Chinese character takes up two."""
+    return len(text) + sum(map(is_wide, text))
+
+
+def labels_for(names: Sequence[str], room: int) -> list[str]:
+    """The names abridged to a ``width`` of at most ``room``."""
+    too_wide = [name for name in names if width(name) > room]
+    return abridged(names, room // 2 if any(map(is_wide, "".join(too_wide))) else room)
 
 
 def abridged(names: Sequence[str], length: int) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ggm_core.figures import panels, plots, theme
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
@@ -70,7 +70,7 @@ def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int =
             "yanchor": "bottom",
         }
         notes.append({"text": translate(key, language, r=theme.fixed(r)), "showarrow": False, **place})
-    a, b = abridged(pair, 16)
+    a, b = labels_for(pair, 16)
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True, "zeroline": False}
     span = (-3.6, 3.6)
     return plots.figure(

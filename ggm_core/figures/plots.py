@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ggm_core.figures import theme
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -131,7 +131,7 @@ def axis(title: str = "", span: Iterable[float] | None = None, **options: Any) -
 
 def named_axis(names: Sequence[str], length: int = 14, **options: Any) -> dict[str, Any]:
     """Positions 0, 1, … labelled by names, which then never pass for numbers or dates."""
-    labels = [theme.plain(label) for label in abridged(names, length)]
+    labels = [theme.plain(label) for label in labels_for(names, length)]
     return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False, **options}
 
 

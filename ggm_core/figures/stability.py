@@ -7,7 +7,7 @@ from ggm_core.analysis.case_dropping import ENOUGH, CaseDropping
 from ggm_core.figures import panels, plots, theme
 from ggm_core.figures.centrality import MOST_ROWS, list_height
 from ggm_core.figures.heatmap import matrix_panel
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, edge_width, network_panel
 from ggm_core.figures.picture import Picture
 from ggm_core.text import translate
@@ -178,5 +178,5 @@ def dropping_panels(result: CaseDropping, language: str) -> panels.Panels:
 
 
 def _labels(result: Bootstrap, pairs: list[tuple[int, int]]) -> list[str]:
-    labels = abridged(result.names, 14)
+    labels = labels_for(result.names, 14)
     return [f"{labels[i]} — {labels[j]}" for i, j in pairs]

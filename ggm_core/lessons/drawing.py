@@ -7,7 +7,7 @@ import numpy as np
 
 from ggm_core.figures import plots, theme
 from ggm_core.figures.layout import Positions
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Grid, Panel, readout
 from ggm_core.lessons.lesson import WIDEST_EDGE, Stage
@@ -51,7 +51,7 @@ def pair_axes(pair: Gaussian, reach: float) -> tuple[dict[str, object], dict[str
     spreads = reach * np.sqrt(np.diag(pair.covariance))
     across, up = (
         plots.axis(name, (mean - spread, mean + spread), automargin=bool(abs(mean) + spread > 1e4))
-        for name, mean, spread in zip(abridged(pair.names, 24), pair.mean, spreads, strict=True)
+        for name, mean, spread in zip(labels_for(pair.names, 24), pair.mean, spreads, strict=True)
     )
     return across, up
 

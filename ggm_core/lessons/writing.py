@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.lessons.lesson import Stage
 
 _MOST = 5
@@ -73,7 +73,7 @@ def tex_set(stage: Stage, names: Sequence[str]) -> str:
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
-    return ", ".join([*abridged(names[:most], 16), *["…"] * (len(names) > most)]) or "∅"
+    return ", ".join([*labels_for(names[:most], 16), *["…"] * (len(names) > most)]) or "∅"
 
 
 def yes_no(truth: object) -> str:

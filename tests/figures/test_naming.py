@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import abridged, labels_for
 
 FEEL = "How often did you feel {} in the last two weeks?".format
 
@@ -29,3 +29,9 @@ def test_long_names_keep_what_tells_them_apart(names, expected):
 def test_every_name_fits_and_short_ones_are_untouched(names, length):
     for name, label in zip(names, abridged(names, length), strict=True):
         assert label == name if len(name) <= length else 0 < len(label) <= length
+
+
+def test_a_chinese_character_takes_the_room_of_two_letters():
+    assert labels_for(["你是否经常感到紧张？", "你是否经常感到绝望？"], 12) == ["紧张", "绝望"]
+    assert labels_for(["沮丧到什么都不能让你高兴"], 12) == ["沮丧到什…兴"]
+    assert labels_for(["性别", "extraversion"], 12) == ["性别", "extraversion"]

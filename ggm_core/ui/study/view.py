@@ -8,7 +8,7 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.hypothesis import missed_edges
 from ggm_core.estimation.path import STEPS, Path, trace_path
 from ggm_core.figures import panels, theme
-from ggm_core.figures.naming import abridged
+from ggm_core.figures.naming import labels_for
 from ggm_core.figures.path import weights_panel
 from ggm_core.figures.picture import Picture
 from ggm_core.ui.board import Slider, send_frames
@@ -117,7 +117,7 @@ def missed(fit: Fit) -> list[tuple[str, str, float]]:
 
 
 def _test_panel(fit: Fit) -> panels.Panel:
-    short = dict(zip(fit.model.names, abridged(fit.model.names, 12), strict=True))
+    short = dict(zip(fit.model.names, labels_for(fit.model.names, 12), strict=True))
     worst = [[f"{short[a]} — {short[b]}", theme.fixed(drop, 1)] for a, b, drop in missed(fit)[:3]]
     rows = [["", t("given.drop")], *worst] if worst else []
     verdict = fit.summary[-1].text(language()) if len(fit.summary) > 1 else ""
