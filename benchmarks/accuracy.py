@@ -13,9 +13,9 @@ from benchmarks import problems
 from benchmarks.r import run_r
 from benchmarks.table import header, row
 from ggm_core.analysis.recovery import score
-from ggm_core.estimation.auto import select_graph
 from ggm_core.model.arrays import Array
 from ggm_core.model.random_graphs import KINDS, true_model
+from ggm_core.solvers.search.select import select_graph
 
 SIZES = ((20, 100), (20, 500), (20, 2500), (60, 50), (60, 300))
 DRAWS = 10

@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks import problems
 from benchmarks.r import run_r
 from benchmarks.table import header, row
-from ggm_core.estimation.auto import select_graph
-from ggm_core.estimation.mle import fit_graph
 from ggm_core.model.arrays import Array
+from ggm_core.solvers.mle.solve import fit_graph
+from ggm_core.solvers.search.select import select_graph
 
 TIE = 1e-6
 _TABLES = """

@@ -9,7 +9,7 @@ from benchmarks.table import figure, header, row
 
 _PROGRAM = """
 import time
-from ggm_core.estimation.warmup import warm_up
+from ggm_core.solvers.warmup import warm_up
 start = time.process_time()
 warm_up()
 print(time.process_time() - start)

@@ -17,8 +17,8 @@ from benchmarks import Missing, problems
 from benchmarks.r import glassofast_rscript, require, run_r
 from benchmarks.table import figure, header, row
 from benchmarks.timing import best_time
-from ggm_core.estimation.lasso import graphical_lasso
 from ggm_core.model.arrays import Array
+from ggm_core.solvers.lasso.solve import graphical_lasso
 
 GAP = 1e-4
 LIMIT = 30

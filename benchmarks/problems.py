@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.r import run_r
-from ggm_core.data.examples import load_example
+from ggm_core import load_example
 from ggm_core.model.arrays import Array
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.table import header, row
-from ggm_core.data.read import read_table
+from ggm_core.reading.read import read_table
 
 SIZES = ((10_000, 50), (100_000, 50))
 REPEATS = 5

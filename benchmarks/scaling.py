@@ -10,11 +10,11 @@ from functools import partial
 from benchmarks import problems
 from benchmarks.table import figure, header, row
 from benchmarks.timing import best_time
-from ggm_core.estimation.auto import select_graph
-from ggm_core.estimation.ebic import ebic_lasso
-from ggm_core.estimation.lasso import graphical_lasso
-from ggm_core.estimation.warmup import warm_up
 from ggm_core.model.arrays import Array
+from ggm_core.solvers.lasso.ebic import ebic_lasso
+from ggm_core.solvers.lasso.solve import graphical_lasso
+from ggm_core.solvers.search.select import select_graph
+from ggm_core.solvers.warmup import warm_up
 
 SIZES, ROWS = (100, 500, 1000, 2000), 500
 METHODS: dict[str, Callable[[Array], object]] = {

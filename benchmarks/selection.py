@@ -8,10 +8,10 @@ from benchmarks import problems
 from benchmarks.r import run_r
 from benchmarks.table import figure, header, row
 from benchmarks.timing import best_time
-from ggm_core.estimation.auto import select_graph
-from ggm_core.estimation.ebic import ebic_lasso
-from ggm_core.estimation.warmup import warm_up
 from ggm_core.model.arrays import Array, partial_correlation
+from ggm_core.solvers.lasso.ebic import ebic_lasso
+from ggm_core.solvers.search.select import select_graph
+from ggm_core.solvers.warmup import warm_up
 
 _CODE = """
 found <- timed(function() quietly({call}))

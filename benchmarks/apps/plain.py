@@ -7,7 +7,7 @@ import streamlit as st
 from pyvis.network import Network
 
 from benchmarks.apps import chosen_model
-from ggm_core.figures.layout import spring
+from ggm_core.figures.positions import spring
 
 model = chosen_model()
 left, *columns = st.columns(4)

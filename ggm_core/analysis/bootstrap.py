@@ -11,13 +11,13 @@ from scipy.sparse import csc_array, csr_array, vstack
 
 from ggm_core.analysis.resampling import Unusable, refit, resampled_rows, run_trials, tally
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.rows import Rows
 from ggm_core.estimation.estimate import estimate
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings, checked_count
 from ggm_core.model.arrays import Array, frozen, symmetric
 from ggm_core.model.names import positions
+from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
 _PAIRS_AT_ONCE = 2000

@@ -12,12 +12,12 @@ import pandas as pd
 from ggm_core.analysis.centrality import MEASURES, graph_measures
 from ggm_core.analysis.resampling import Unusable, refit, resampled_rows, run_trials, tally
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.rows import Rows
 from ggm_core.estimation.estimate import estimate
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings, checked_count
 from ggm_core.model.arrays import Array, frozen
+from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
 DROPS = frozen(np.linspace(0.05, 0.75, 10))

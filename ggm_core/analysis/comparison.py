@@ -15,15 +15,15 @@ import pandas as pd
 
 from ggm_core.analysis.resampling import Unusable, refit, run_trials, tally
 from ggm_core.data.column import spell
-from ggm_core.data.correlation import standardised, uniform_scores
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.rows import Rows, rows_of
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import as_dataset, fit_sample, prepared, sample_of
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings, checked_count
 from ggm_core.model.arrays import Array, frozen, symmetric
+from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.correlation import uniform_scores, z_scores
+from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.text import Message
 
 FEWEST_ROWS = 10
@@ -178,7 +178,7 @@ def _levelled(rows: Rows, correlation: str) -> Array:
     """A group's columns on a scale that every group shares. Its own correlations do not change."""
     if correlation in ("spearman", "npn"):
         return uniform_scores(rows.values)
-    return np.where(rows.ordinal & (correlation == "polychoric"), rows.values, standardised(rows.values))
+    return np.where(rows.ordinal & (correlation == "polychoric"), rows.values, z_scores(rows.values))
 
 
 def _shuffled(rows: Rows, first: int, settings: Settings, _index: int, rng: np.random.Generator) -> Array:

@@ -11,9 +11,9 @@ from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import estimate
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.progress import Progress, quiet, within
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.progress import Progress, quiet, within
 
 
 @dataclass(frozen=True)

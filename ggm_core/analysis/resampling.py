@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ggm_core.data.rows import Rows, rows_of
-from ggm_core.data.sample import summarise
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.methods import ESTIMATORS
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings, checked_count
 from ggm_core.model.arrays import Array, partial_correlation
+from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.rows import Rows, rows_of
+from ggm_core.statistics.sample import sample_of_rows
 from ggm_core.text import Message
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ def resampled_rows(fit: Fit) -> Rows:
 
 def refit(rows: Rows, settings: Settings) -> Array:
     """The partial correlations that the whole pipeline gives for these rows."""
-    sample = summarise(rows, settings.missing, settings.correlation)
+    sample = sample_of_rows(rows, settings.missing, settings.correlation)
     return partial_correlation(ESTIMATORS[settings.method](sample, settings, quiet)[0])
 
 
@@ -72,7 +72,7 @@ def run_trials(
             progress(done / count)
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """For a worker to call as it starts: every other program then has the first claim on the processor."""
     import psutil
 

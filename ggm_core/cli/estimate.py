@@ -16,9 +16,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ggm_core.estimation.hypothesis import missed_edges
+    from ggm_core.estimation.missed_edges import missed_edges
     from ggm_core.export import files, record, results
-    from ggm_core.export.saved import analysis_bytes
+    from ggm_core.study.saved import analysis_bytes
 
     picture = shared.picture_of(options)
     fit = picture.fit

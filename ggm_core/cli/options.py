@@ -16,7 +16,7 @@ from ggm_core.text import LANGUAGES, Message
 if TYPE_CHECKING:
     from ggm_core.export.results import Table
     from ggm_core.export.script import Extra
-    from ggm_core.figures.picture import Picture
+    from ggm_core.study.picture import Picture
 
 
 def listed(text: str) -> list[str]:
@@ -91,12 +91,12 @@ def declare_resampling(parser: argparse.ArgumentParser, count: str) -> None:
 def picture_of(options: argparse.Namespace) -> "Picture":
     """Reads the file and estimates its graph. A saved analysis is refitted only if an option changes it."""
     from ggm_core.data.options import ReadOptions
-    from ggm_core.data.pairs import read_communities, read_edges
-    from ggm_core.data.read import file_contents, read_table
     from ggm_core.estimation.estimate import fit_with
     from ggm_core.estimation.settings import Settings
-    from ggm_core.export.saved import is_analysis, open_analysis
-    from ggm_core.figures.picture import Picture
+    from ggm_core.reading.pairs import read_communities, read_edges
+    from ggm_core.reading.read import file_contents, read_table
+    from ggm_core.study.picture import Picture
+    from ggm_core.study.saved import is_analysis, open_analysis
 
     _check_outputs(options)
     path, reading, chosen = Path(options.file), _given(options, ReadOptions), _given(options, Settings)

@@ -1,1 +1,1 @@
-"""From a file to a Dataset, and from a Dataset to correlations."""
+"""Containers for a table that has been read, and the bundled examples."""

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+import ggm_core
 from ggm_core.data.column import MOST_LEVELS, Column
-from ggm_core.data.layout import Layout
+from ggm_core.data.layout import FileLayout
 from ggm_core.data.options import ReadOptions
 from ggm_core.data.scales import WordScale, word_scales
 from ggm_core.errors import GGMError
@@ -35,7 +36,7 @@ class Dataset:
     columns: tuple[Column, ...] = field(repr=False)
     """Every column of the table; for a matrix, one for each variable."""
     notices: tuple[Message, ...] = field(default=(), repr=False)
-    layout: Layout = field(default_factory=Layout, repr=False)
+    layout: FileLayout = field(default_factory=FileLayout, repr=False)
     is_matrix: bool = False
     matrix_n: int | None = field(default=None, repr=False)
     options: ReadOptions = field(default_factory=ReadOptions, repr=False)
@@ -58,9 +59,7 @@ class Dataset:
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, n: int | None = None, **options: Any) -> "Dataset":
         """A DataFrame under the same rules and options as a file."""
-        from ggm_core.data.read import read_frame  # That module builds Datasets, so it imports this one.
-
-        return read_frame(frame, n, **options)
+        return ggm_core.read_frame(frame, n, **options)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

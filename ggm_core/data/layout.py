@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """What the reader found or was told. Rows are counted from 1; ``None`` means "does not apply"."""
 
     format: str = "memory"

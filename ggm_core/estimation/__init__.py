@@ -1,1 +1,1 @@
-"""From a covariance matrix to a graph and a fitted model."""
+"""From a Dataset to a Fit, by any of the declared methods."""

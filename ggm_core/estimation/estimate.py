@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.redundant import without_redundant
-from ggm_core.data.rows import rows_of
-from ggm_core.data.sample import Sample, summarise, summarise_matrix
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.methods import ESTIMATORS
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.redundant import without_redundant
+from ggm_core.statistics.rows import rows_of
+from ggm_core.statistics.sample import Sample, sample_of_matrix, sample_of_rows
 
 
 def estimate(
@@ -68,15 +68,13 @@ def prepared(data: Dataset, settings: Settings) -> Dataset:
 def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> Sample:
     if not data.is_matrix:
         rows = rows_of(data, settings.covariates)
-        return summarise(rows, settings.missing, settings.correlation, lambda: progress(0.0))
+        return sample_of_rows(rows, settings.missing, settings.correlation, lambda: progress(0.0))
     if settings.correlation != "pearson":
         raise GGMError("correlation_needs_rows", correlation=settings.correlation)
-    return summarise_matrix(data, settings.covariates)
+    return sample_of_matrix(data, settings.covariates)
 
 
 def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:
     omega, outcome = ESTIMATORS[settings.method](sample, settings, progress)
-    model = Gaussian.from_precision(
-        omega / np.outer(sample.spread, sample.spread), sample.means, sample.names
-    )
+    model = Gaussian.from_precision(omega / np.outer(sample.std, sample.std), sample.means, sample.names)
     return Fit(model, data, sample, settings, **vars(outcome))

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ggm_core.data.checks import DataCheck, check_rows
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.sample import Sample
 from ggm_core.estimation.methods import Outcome
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
+from ggm_core.statistics.checks import DataCheck, check_rows
+from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
 

@@ -7,21 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-from ggm_core.data.correlation import shrinkage_intensity
-from ggm_core.data.sample import Sample, scores, summarise
 from ggm_core.errors import GGMError
 from ggm_core.estimation import tuning
-from ggm_core.estimation.auto import select_graph
-from ggm_core.estimation.ebic import ebic_lasso, penalty_grid
-from ggm_core.estimation.factor import is_singular, log_det
-from ggm_core.estimation.lasso import LassoSolution, graphical_lasso
-from ggm_core.estimation.mle import GraphFit, fit_graph
-from ggm_core.estimation.progress import Progress, within
 from ggm_core.estimation.settings import Settings
 from ggm_core.estimation.significance import PairTests, pair_tests
 from ggm_core.model.arrays import Array, inverse, partial_correlation
 from ggm_core.model.definite import checked_inverse, weakest
 from ggm_core.model.graph import Graph
+from ggm_core.progress import Progress, within
+from ggm_core.solvers.factor import is_singular, log_det
+from ggm_core.solvers.lasso.ebic import ebic_lasso, penalty_grid
+from ggm_core.solvers.lasso.solve import LassoSolution, graphical_lasso
+from ggm_core.solvers.mle.solve import GraphFit, fit_graph
+from ggm_core.solvers.search.select import select_graph
+from ggm_core.statistics.correlation import shrinkage_intensity
+from ggm_core.statistics.sample import Sample, sample_of_rows, scores
 from ggm_core.text import Message
 
 
@@ -92,10 +92,8 @@ def significant(sample: Sample, settings: Settings, progress: Progress) -> tuple
     if log_det(omega - 1e-6 * np.diag(omega.diagonal())) == -np.inf:
         omega = fit_graph(sample.correlation, graph, sample.n, sample.names).precision
         warnings.append(Message("summary.test_refitted"))
-    spread = np.sqrt(inverse(omega).diagonal())
-    return omega * np.outer(spread, spread), Outcome(
-        summary=(summary,), warnings=tuple(warnings), tests=tests
-    )
+    std = np.sqrt(inverse(omega).diagonal())
+    return omega * np.outer(std, std), Outcome(summary=(summary,), warnings=tuple(warnings), tests=tests)
 
 
 def shrinkage(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
@@ -176,7 +174,7 @@ def _tuned(sample: Sample, settings: Settings, progress: Progress) -> tuning.Tun
         raise GGMError("tuning_needs_rows")
 
     def correlate(chosen: NDArray[np.intp]) -> Array:
-        return summarise(rows.take(chosen), settings.missing, settings.correlation).correlation
+        return sample_of_rows(rows.take(chosen), settings.missing, settings.correlation).correlation
 
     choose = tuning.stars if settings.selection == "stars" else tuning.cross_validate
     return choose(sample.correlation, len(rows.values), correlate, settings.seed, progress)

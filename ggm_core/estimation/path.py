@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ggm_core.data.sample import Sample
-from ggm_core.estimation.ebic import extended_bic, penalty_grid
-from ggm_core.estimation.lasso import lasso_path
-from ggm_core.estimation.progress import Progress, quiet
 from ggm_core.model.arrays import Array, frozen, inverse, partial_correlation, symmetric
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.progress import Progress, quiet
+from ggm_core.solvers.lasso.ebic import extended_bic, penalty_grid
+from ggm_core.solvers.lasso.solve import lasso_path
+from ggm_core.statistics.sample import Sample
 
 STEPS = 34
 """Every third penalty of the grid that ``ebicglasso`` searches."""
@@ -31,7 +31,7 @@ class Path:
     def model(self, step: int, sample: Sample) -> Gaussian:
         """The diagonal is not penalised, so the sample's variances restore Ω from the weights."""
         unit = symmetric(0.0 - self.weights[[step]].toarray().ravel(), 1.0)
-        scale = np.sqrt(inverse(unit).diagonal()) / sample.spread
+        scale = np.sqrt(inverse(unit).diagonal()) / sample.std
         return Gaussian.from_precision(unit * np.outer(scale, scale), sample.means, self.names)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
 
-from ggm_core.data.sample import CORRELATIONS, MISSING
 from ggm_core.errors import GGMError
 from ggm_core.model.graph import Edge
+from ggm_core.statistics.sample import CORRELATIONS, MISSING
 
 OPTIONS: dict[str, dict[str, Any]] = {
     "auto": {"gamma": 0.75},

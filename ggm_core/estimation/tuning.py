@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.errors import GGMError
-from ggm_core.estimation.descent import Descent
-from ggm_core.estimation.ebic import penalty_grid
-from ggm_core.estimation.factor import sparse_log_det
-from ggm_core.estimation.progress import Meter, Progress
 from ggm_core.model.arrays import Array, frozen
+from ggm_core.progress import Meter, Progress
+from ggm_core.solvers.factor import sparse_log_det
+from ggm_core.solvers.lasso.descent import Descent
+from ggm_core.solvers.lasso.ebic import penalty_grid
 
 Correlate = Callable[[NDArray[np.intp]], Array]
 """The correlation matrix of the rows with these numbers."""

@@ -7,7 +7,7 @@ from ggm_core.export import results
 from ggm_core.export.graphml import graphml
 from ggm_core.export.images import FIGURES, figure_png, figure_svg
 from ggm_core.export.tables import MATRICES, matrix_csv
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 
 Files = dict[str, Callable[[], bytes]]
 

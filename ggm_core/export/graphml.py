@@ -3,9 +3,9 @@
 import io
 
 from ggm_core.estimation.fit import Fit
-from ggm_core.export.sheet import xml_text
+from ggm_core.export.drawing import xml_text
 from ggm_core.figures.network import REACH
-from ggm_core.figures.picture import Picture, as_picture
+from ggm_core.study.picture import Picture, as_picture
 
 
 def graphml(subject: Fit | Picture) -> bytes:

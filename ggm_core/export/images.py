@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.export.sheet import Sheet
+from ggm_core.export.drawing import Drawing
 from ggm_core.export.svg import panel_svg
-from ggm_core.figures.picture import Picture, as_picture
+from ggm_core.study.picture import Picture, as_picture
 
 FIGURES = {
     "network": "network",
@@ -44,9 +44,9 @@ def check_fonts(text: str) -> None:
 
 @lru_cache(maxsize=2)
 def _glyph(letter: str) -> bytes:
-    sheet = Sheet()
-    sheet.text(letter, 0, 0, 16)
-    return _png(sheet.finished(""), 40)
+    drawing = Drawing()
+    drawing.text(letter, 0, 0, 16)
+    return _png(drawing.finished(""), 40)
 
 
 def _png(svg: str, width: int) -> bytes:

@@ -7,10 +7,10 @@ from ggm_core.analysis.bootstrap import Bootstrap
 from ggm_core.analysis.case_dropping import CaseDropping
 from ggm_core.analysis.comparison import Comparison
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.hypothesis import missed_edges
+from ggm_core.estimation.missed_edges import missed_edges
 from ggm_core.export import results
 from ggm_core.export.tables import MATRICES
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.text import Message
 
 

@@ -18,7 +18,7 @@ from ggm_core.analysis.bootstrap import Bootstrap
 from ggm_core.analysis.case_dropping import CaseDropping
 from ggm_core.analysis.comparison import Comparison
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.hypothesis import missed_edges
+from ggm_core.estimation.missed_edges import missed_edges
 from ggm_core.export import record, results
 from ggm_core.export.script import Extra, script
 from ggm_core.export.sources import citations
@@ -27,7 +27,7 @@ from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_panel, list_height
 from ggm_core.figures.linked import GRID
 from ggm_core.figures.pair import explanation
-from ggm_core.figures.picture import Picture, as_picture
+from ggm_core.study.picture import Picture, as_picture
 from ggm_core.text import Message, translate
 
 _MOST_ROWS = 2000

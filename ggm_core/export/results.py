@@ -10,8 +10,8 @@ from ggm_core.analysis.bootstrap import Bootstrap
 from ggm_core.analysis.comparison import Comparison, Groups
 from ggm_core.estimation.fit import Fit
 from ggm_core.export.tables import csv_bytes
-from ggm_core.figures.picture import Picture
 from ggm_core.model.arrays import Array
+from ggm_core.study.picture import Picture
 from ggm_core.text import translate
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from ggm_core.export.sheet import Sheet, solid, text_width
+from ggm_core.export.drawing import Drawing, solid, text_width
 from ggm_core.figures import plots, theme
-from ggm_core.figures.layout import Positions
 from ggm_core.figures.network import REACH
 from ggm_core.figures.panels import Panel
+from ggm_core.figures.positions import Positions
 
 _OUTLINE = "#64748b"
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
@@ -21,17 +21,17 @@ _KEY_ROWS = 40
 
 def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
     """``pinned`` overrides the places of a network's nodes."""
-    sheet = Sheet()
+    drawing = Drawing()
     if panel["kind"] == "network":
-        _network(sheet, panel, pinned or {})
+        _network(drawing, panel, pinned or {})
     else:
-        _heatmap(sheet, panel)
+        _heatmap(drawing, panel)
     if caption := panel.get("caption"):
-        sheet.text(caption, (sheet.low[0] + sheet.high[0]) / 2, sheet.high[1] + 12, 12)
-    return sheet.finished(panel["title"])
+        drawing.text(caption, (drawing.low[0] + drawing.high[0]) / 2, drawing.high[1] + 12, 12)
+    return drawing.finished(panel["title"])
 
 
-def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
+def _network(drawing: Drawing, panel: Panel, pinned: Positions) -> None:
     nodes, count = panel["nodes"], len(panel["nodes"])
     names, size = [node["id"] for node in nodes], 16 if count <= 12 else 13 if count <= 60 else 10
     labels = _labels(names)
@@ -47,12 +47,14 @@ def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
     at = dict(zip(names, points, strict=True))
     for edge in panel["edges"]:
         if edge["glow"]:
-            sheet.stroke(at[edge["from"]], at[edge["to"]], theme.tint(edge["glow"], 0.44), edge["width"] + 11)
-        sheet.stroke(at[edge["from"]], at[edge["to"]], edge["color"], edge["width"], edge["dashes"])
+            drawing.stroke(
+                at[edge["from"]], at[edge["to"]], theme.tint(edge["glow"], 0.44), edge["width"] + 11
+            )
+        drawing.stroke(at[edge["from"]], at[edge["to"]], edge["color"], edge["width"], edge["dashes"])
     radii = np.array([radius * node["relative"] for node in nodes])
     for node, (x, y), r in zip(nodes, points, radii, strict=True):
-        sheet.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=_OUTLINE, stroke_width=1.5)
-        sheet.hold(x, y, r, r)
+        drawing.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=_OUTLINE, stroke_width=1.5)
+        drawing.hold(x, y, r, r)
     taken = np.column_stack([points, radii, radii])
     for (name, point), label, r in zip(at.items(), labels, radii, strict=True):
         if not inside:
@@ -70,15 +72,15 @@ def _network(sheet: Sheet, panel: Panel, pinned: Positions) -> None:
                 taken,
             )
             taken, point = np.vstack([taken, box]), box[:2]
-        sheet.text(label, point[0], point[1], size, halo=not inside)
+        drawing.text(label, point[0], point[1], size, halo=not inside)
     for edge in panel["edges"]:
         if edge["note"]:
             x, y = (at[edge["from"]] + at[edge["to"]]) / 2
-            sheet.text(edge["note"], x, y, size * 0.85, halo=True)
-    corner = sheet.high[0] + 40, sheet.low[1] + 14
-    _legend(sheet, panel)
+            drawing.text(edge["note"], x, y, size * 0.85, halo=True)
+    corner = drawing.high[0] + 40, drawing.low[1] + 14
+    _legend(drawing, panel)
     if labels != names:
-        _key(sheet, names, *corner)
+        _key(drawing, names, *corner)
 
 
 def _labels(names: list[str]) -> list[str]:
@@ -86,12 +88,12 @@ def _labels(names: list[str]) -> list[str]:
     return [str(number) for number in range(1, len(names) + 1)] if wordy else names
 
 
-def _key(sheet: Sheet, names: list[str], x: float, top: float) -> None:
+def _key(drawing: Drawing, names: list[str], x: float, top: float) -> None:
     for first in range(0, len(names), _KEY_ROWS):
         column = names[first : first + _KEY_ROWS]
         for row, name in enumerate(column):
-            sheet.text(str(first + row + 1), x, top + 20 * row, 13, "end")
-            sheet.text(name, x + 8, top + 20 * row, 13, "start")
+            drawing.text(str(first + row + 1), x, top + 20 * row, 13, "end")
+            drawing.text(name, x + 8, top + 20 * row, 13, "start")
         x += max(text_width(name, 13) for name in column) + 40
 
 
@@ -106,24 +108,24 @@ def _label_box(point: Any, radius: float, half: Any, neighbours: Any, taken: Any
     return np.r_[centres[(overlap / 20 + crowding).argmin()], half]
 
 
-def _legend(sheet: Sheet, panel: Panel) -> None:
+def _legend(drawing: Drawing, panel: Panel) -> None:
     items = [("line", item["colour"], item["text"], item["width"]) for item in panel["legend"]]
     items += [(shape, colour, text, 9 if shape == "glow" else 2) for shape, colour, text in panel["key"]]
-    left, right, y = sheet.low[0], max(sheet.high[0], sheet.low[0] + 400), sheet.high[1] + 24
+    left, right, y = drawing.low[0], max(drawing.high[0], drawing.low[0] + 400), drawing.high[1] + 24
     x = left
     for shape, colour, text, width in items:
         room = text_width(text, 13) + 48
         if x + room > right + 18 and x > left:
             x, y = left, y + 22
         if shape == "dot":
-            sheet.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=_OUTLINE)
+            drawing.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=_OUTLINE)
         else:
-            sheet.stroke((x, y), (x + 24, y), colour, width, shape == "dash")
-        sheet.text(text, x + 30, y, 13, "start")
+            drawing.stroke((x, y), (x + 24, y), colour, width, shape == "dash")
+        drawing.text(text, x + 30, y, 13, "start")
         x += room
 
 
-def _heatmap(sheet: Sheet, panel: Panel) -> None:
+def _heatmap(drawing: Drawing, panel: Panel) -> None:
     names, trace = panel["names"], panel["figure"]["data"][0]
     count, shades = len(names), plots.unpacked(trace["z"]).round(2)
     cell = 64.0 if count <= 8 else 40.0 if count <= 30 else 12.0 if count <= 120 else 4.0
@@ -138,19 +140,19 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
             f"M{j * cell + gap / 2:g} {i * cell + gap / 2:g}{square}"
             for i, j in np.argwhere(shades == value).tolist()
         )
-        sheet.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
-    sheet.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
+        drawing.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
+    drawing.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
     for i, j in product(range(count if "text" in trace else 0), repeat=2):
         if trace["text"][i][j]:
-            sheet.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
+            drawing.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
     labels = _labels(names)
     widest = max(text_width(label, size) for label in labels)
     level, indent = widest < cell, 0.0 if labels == names else widest + 8
     for i, (name, label) in enumerate(zip(names, labels, strict=True)):
-        sheet.text(name, -6.0 - indent, (i + 0.5) * cell, size, "end")
+        drawing.text(name, -6.0 - indent, (i + 0.5) * cell, size, "end")
         if indent:
-            sheet.text(label, -6.0, (i + 0.5) * cell, size, "end")
-        sheet.text(
+            drawing.text(label, -6.0, (i + 0.5) * cell, size, "end")
+        drawing.text(
             label,
             (i + 0.5) * cell,
             side + (size if level else 6),
@@ -158,11 +160,13 @@ def _heatmap(sheet: Sheet, panel: Panel) -> None:
             "middle" if level else "end",
             upright=not level,
         )
-    sheet.text(panel["title"], side / 2, -20.0, 17)
-    _colour_bar(sheet, trace, side + 18, min(side, 300.0))
+    drawing.text(panel["title"], side / 2, -20.0, 17)
+    _colour_bar(drawing, trace, side + 18, min(side, 300.0))
     if not {round(entry, 9) for entry in panel["diagonal"]} <= {0, 1}:
         scaled = "{0}(i,j) / √({0}(i,i) {0}(j,j))".format(panel["symbol"])
-        sheet.text(scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True)
+        drawing.text(
+            scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True
+        )
 
 
 def _paint(trace: plots.Trace, value: float) -> tuple[str, float]:
@@ -173,11 +177,11 @@ def _paint(trace: plots.Trace, value: float) -> tuple[str, float]:
     return colours[np.abs(places - at).argmin()], float(np.interp(at, places, opacities))
 
 
-def _colour_bar(sheet: Sheet, trace: plots.Trace, x: float, height: float) -> None:
+def _colour_bar(drawing: Drawing, trace: plots.Trace, x: float, height: float) -> None:
     steps = np.linspace(trace["zmax"], trace["zmin"], 41)
     for k, value in enumerate(((steps[1:] + steps[:-1]) / 2).tolist()):
         colour, opacity = _paint(trace, value)
-        sheet.add(
+        drawing.add(
             "rect",
             x=x,
             y=k * height / 40,
@@ -188,4 +192,4 @@ def _colour_bar(sheet: Sheet, trace: plots.Trace, x: float, height: float) -> No
             shape_rendering="crispEdges",
         )
     for k in (0, 20, 40):
-        sheet.text(theme.fixed(steps[k], 1), x + 20, k * height / 40, 12, "start")
+        drawing.text(theme.fixed(steps[k], 1), x + 20, k * height / 40, 12, "start")

@@ -19,7 +19,7 @@ def centrality_panel(names: Sequence[str], measures: Mapping[str, Array], langua
         number, colour = str(k + 1) if k else "", theme.SERIES[k]
         texts = [f"{name}: {theme.brief(value)}" for name, value in zip(listed, values[order], strict=True)]
         stems = plots.spans(0 * order, values[order], theme.tint(colour, 0.45), width=2)
-        heads = plots.telling(plots.dots(values[order], range(len(order)), colour, size=8), texts)
+        heads = plots.with_hover(plots.dots(values[order], range(len(order)), colour, size=8), texts)
         traces += [trace | {"xaxis": f"x{number}"} for trace in (stems, heads)]
         axes[f"xaxis{number}"] = plots.axis(
             translate(f"measure.{measure}", language),

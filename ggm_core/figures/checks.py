@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggm_core.data.checks import STRONG_SKEW, DataCheck
 from ggm_core.figures import panels, plots, theme
 from ggm_core.figures.naming import labels_for
 from ggm_core.model.arrays import Array
+from ggm_core.statistics.checks import STRONG_SKEW, DataCheck
 from ggm_core.text import translate
 
 ACROSS, PAGE = 6, 30
@@ -65,7 +65,7 @@ def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], lang
             count=int(check.outliers[j]),
         )
         traces.append(
-            plots.telling(bars | {"base": -row - 0.8, "width": 0.8 / len(counts)}, [about] * len(counts))
+            plots.with_hover(bars | {"base": -row - 0.8, "width": 0.8 / len(counts)}, [about] * len(counts))
         )
         notes += [
             _note(labels[j], left + 0.5, -row - 0.14, "center", 13),

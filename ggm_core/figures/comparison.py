@@ -9,7 +9,7 @@ from ggm_core.figures import panels, theme
 from ggm_core.figures.heatmap import matrix_panel
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel, strongest
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.text import translate
 
 GRID = panels.Grid(("first second difference", "tests tests heatmap"), (1, 1, 1), (330, 260))

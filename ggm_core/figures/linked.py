@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ggm_core.figures import layout
 from ggm_core.figures.heatmap import Block, matrix_panel
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Grid, Panels
+from ggm_core.figures.positions import Positions, circle, cluster_order, spring
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.text import translate
@@ -32,11 +32,11 @@ class Arrangement:
     """The order of the matrices' rows and the places of the nodes. One serves a whole sweep."""
 
     order: tuple[str, ...]
-    positions: layout.Positions
+    positions: Positions
 
 
 def arrange(
-    model: Gaussian, view: View, natural: layout.Positions | None = None, observed: Array | None = None
+    model: Gaussian, view: View, natural: Positions | None = None, observed: Array | None = None
 ) -> Arrangement:
     """``natural`` is a model's own drawing, such as a grid, and stands in for the spring layout.
 
@@ -45,10 +45,10 @@ def arrange(
     order = model.names
     if view.order == "cluster":
         correlation = model.correlation if observed is None else observed
-        order = tuple(model.names[i] for i in layout.cluster_order(correlation))
+        order = tuple(model.names[i] for i in cluster_order(correlation))
     if view.layout == "circle":
-        return Arrangement(order, layout.circle(order))
-    return Arrangement(order, natural or layout.spring(model.partial_correlation, model.names))
+        return Arrangement(order, circle(order))
+    return Arrangement(order, natural or spring(model.partial_correlation, model.names))
 
 
 def matrices(model: Gaussian, view: View, order: Sequence[str]) -> dict[str, Array]:

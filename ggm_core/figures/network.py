@@ -10,9 +10,9 @@ from pyvis.network import Network
 from pyvis.node import Node as PyvisNode
 
 from ggm_core.figures import theme
-from ggm_core.figures.layout import Positions
 from ggm_core.figures.naming import gists
 from ggm_core.figures.panels import Panel
+from ggm_core.figures.positions import Positions
 from ggm_core.model.arrays import Array
 from ggm_core.model.graph import Edge
 from ggm_core.text import translate

@@ -18,7 +18,7 @@ def weights_panel(path: Path, penalty: float | None, language: str) -> panels.Pa
     shown = np.argsort(-size, kind="stable")[: min(_MOST_LINES, np.count_nonzero(size))]
     rows, columns = np.triu_indices(len(path.names), 1)
     traces = [
-        plots.telling(
+        plots.with_hover(
             plots.line(path.penalties, weights, theme.tint(theme.shade(weights.sum())[0], 0.7), width=1.6),
             f"{path.names[rows[pair]]} — {path.names[columns[pair]]}",
         )
@@ -38,7 +38,7 @@ def criterion_panel(path: Path, fit: Fit, language: str) -> panels.Panel:
     texts = [f"λ = {penalty:.3g}: {score:.6g}" for penalty, score in zip(penalties, scores, strict=True)]
     traces = [
         plots.line(penalties, scores, theme.GREEN),
-        plots.telling(plots.dots(penalties, scores, theme.GREEN, size=5), texts),
+        plots.with_hover(plots.dots(penalties, scores, theme.GREEN, size=5), texts),
     ]
     figure = _against_penalty(traces, penalties, "", fit.penalty)
     if kind == "stars":

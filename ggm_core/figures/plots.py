@@ -118,7 +118,7 @@ def rule(x: float | None = None, y: float | None = None, colour: str = theme.NEU
     }
 
 
-def telling(trace: Trace, texts: str | Sequence[str]) -> Trace:
+def with_hover(trace: Trace, texts: str | Sequence[str]) -> Trace:
     """Shows one text, or one for each point, under the pointer."""
     text = theme.plain(texts) if isinstance(texts, str) else [theme.plain(one) for one in texts]
     return trace | {"hoverinfo": "all", "hovertext": text, "hovertemplate": "%{hovertext}<extra></extra>"}

@@ -9,7 +9,7 @@ from ggm_core.figures.centrality import MOST_ROWS, list_height
 from ggm_core.figures.heatmap import matrix_panel
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, edge_width, network_panel
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.text import translate
 
 FREQUENCY = panels.Grid(("network frequency",), (1.25, 1), (500,))
@@ -96,7 +96,7 @@ def intervals_panel(result: Bootstrap, language: str) -> panels.Panel:
             width=5 if few else 2,
         ),
         plots.dots(mean, heights, theme.GOLD, translate("stability.mean", language), size=7 if few else 3),
-        plots.telling(
+        plots.with_hover(
             plots.dots(
                 own, heights, theme.POSITIVE, translate("stability.estimate", language), size=8 if few else 4
             ),
@@ -135,7 +135,7 @@ def differences_panel(result: Bootstrap, language: str) -> panels.Panel:
         for i, a in enumerate(labels)
     ]
     cells = plots.surface(range(len(pairs)), range(len(pairs)), (low > 0) | (high < 0), 1.0)
-    cells = plots.telling(cells, "") | {
+    cells = plots.with_hover(cells, "") | {
         "hovertext": texts,
         "zsmooth": False,
         "xgap": 1,
@@ -157,7 +157,7 @@ def dropping_panels(result: CaseDropping, language: str) -> panels.Panels:
         texts = [f"{name}, {drop:.0f}%: {theme.fixed(mean)}" for drop, mean in zip(drops, means, strict=True)]
         traces += [
             plots.band(drops, low, high, colour),
-            plots.telling(plots.line(drops, means, colour, name), texts),
+            plots.with_hover(plots.line(drops, means, colour, name), texts),
         ]
         verdict = "good" if cs >= 0.5 else "fair" if cs >= 0.25 else "poor"
         rows.append([name, theme.fixed(cs), translate(f"stability.{verdict}", language)])

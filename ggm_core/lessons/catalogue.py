@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ggm_core.figures.layout import Positions, circle
+from ggm_core.figures.positions import Positions, circle
 from ggm_core.lessons.fields import Steps
 from ggm_core.model import toys
 from ggm_core.model.arrays import Array, frozen

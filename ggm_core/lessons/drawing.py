@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ggm_core.figures import plots, theme
-from ggm_core.figures.layout import Positions
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Grid, Panel, readout
+from ggm_core.figures.positions import Positions
 from ggm_core.lessons.lesson import WIDEST_EDGE, Stage
 from ggm_core.lessons.writing import figures
 from ggm_core.model.arrays import Array

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ggm_core.figures import layout, plots, theme
+from ggm_core.figures import plots, theme
 from ggm_core.figures.heatmap import Block
 from ggm_core.figures.linked import Arrangement, linked_panels
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Grid, Panels, plot, readout
+from ggm_core.figures.positions import Positions
 from ggm_core.lessons import controls
 from ggm_core.lessons.conditioning import SETS_GRID
 from ggm_core.lessons.drawing import plain_graph, state_bars, two_routes
@@ -28,9 +29,7 @@ from ggm_core.model.markov import markov_statements
 
 _COLOURS = (theme.GREEN, theme.PURPLE, theme.GOLD, theme.SERIES[6], theme.SERIES[5])
 _RING, _CHAIN = toys.cycle(size=4).graph, toys.ar1(size=4).graph
-_SQUARE: layout.Positions = dict(
-    zip(_RING.names, ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)), strict=True)
-)
+_SQUARE: Positions = dict(zip(_RING.names, ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)), strict=True))
 
 
 def _lit(stage: Stage, potentials: tuple[Potential, ...]) -> list[Potential]:

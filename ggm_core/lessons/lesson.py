@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from ggm_core.figures.heatmap import Block
-from ggm_core.figures.layout import circle
 from ggm_core.figures.linked import Arrangement, View, arrange, linked_panels
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Grid, Panels
+from ggm_core.figures.positions import circle
 from ggm_core.lessons.fields import Field, OneOf, Steps
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.model.gaussian import Gaussian

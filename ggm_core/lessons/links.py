@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from ggm_core.errors import GGMError
-from ggm_core.figures.layout import Positions, checked_place
 from ggm_core.figures.linked import CHOICES, View
+from ggm_core.figures.positions import Positions, checked_place
 from ggm_core.lessons.catalogue import TOYS
 from ggm_core.lessons.fields import Field, OneOf, Variables
 from ggm_core.lessons.lesson import Lesson, Stage

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ggm_core.figures import layout
+from ggm_core.figures.positions import Positions, spring
 from ggm_core.lessons.catalogue import STRENGTH, TOYS
 from ggm_core.lessons.fields import Steps
 from ggm_core.model.editing import weakened, with_entry
@@ -41,9 +41,7 @@ class Recipe:
 
     @classmethod
     def from_data(cls, model: Gaussian) -> "Recipe":
-        return cls(
-            "data", 1.0, 0, model, tuple(layout.spring(model.partial_correlation, model.names).items())
-        )
+        return cls("data", 1.0, 0, model, tuple(spring(model.partial_correlation, model.names).items()))
 
     @property
     def kind(self) -> str:
@@ -79,7 +77,7 @@ class Recipe:
         )
 
     @cached_property
-    def positions(self) -> layout.Positions:
+    def positions(self) -> Positions:
         return dict(self.drawn) if self.base else TOYS[self.origin].drawing(self.model.names)
 
     @cached_property

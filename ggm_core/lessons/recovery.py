@@ -6,10 +6,10 @@ from functools import lru_cache
 from ggm_core.analysis.recovery import recover, recovery_curve
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.figures import layout
 from ggm_core.figures.panels import Panels, sweep
-from ggm_core.figures.recovery import recovery_panels
+from ggm_core.figures.positions import Positions, circle, spring
 from ggm_core.lessons.fields import OneOf, Steps
+from ggm_core.lessons.recovery_panels import recovery_panels
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.random_graphs import KINDS, true_model
@@ -38,11 +38,9 @@ class Experiment:
 
 
 @lru_cache(maxsize=32)
-def truth_of(kind: str, p: int) -> tuple[Gaussian, layout.Positions]:
+def truth_of(kind: str, p: int) -> tuple[Gaussian, Positions]:
     model = true_model(kind, p)
-    return model, layout.circle(model.names) if kind == "chain" else layout.spring(
-        model.partial_correlation, model.names
-    )
+    return model, circle(model.names) if kind == "chain" else spring(model.partial_correlation, model.names)
 
 
 @lru_cache(maxsize=64)

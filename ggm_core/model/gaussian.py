@@ -98,12 +98,12 @@ class Gaussian:
             raise GGMError("empty_set")
         if shared := [self.names[i] for i in held if i in rows or i in columns]:
             raise GGMError("overlapping_sets", names=shared)
-        rho, spread = self.correlation, np.sqrt(np.diag(self.covariance))
+        rho, std = self.correlation, np.sqrt(np.diag(self.covariance))
         explained = rho[np.ix_(rows, held)] @ np.linalg.solve(
             rho[np.ix_(held, held)], rho[np.ix_(held, columns)]
         )
         left = without_rounding(rho[np.ix_(rows, columns)] - explained)
-        return frozen(left * np.outer(spread[rows], spread[columns]))
+        return frozen(left * np.outer(std[rows], std[columns]))
 
     def independent(self, a: Names, b: Names, given: Names = ()) -> bool:
         """Whether x_A ⫫ x_B | x_C, that is, Σ_{AB·C} = 0.
@@ -116,9 +116,9 @@ class Gaussian:
 
     def standardised(self) -> "Gaussian":
         """The same model with every mean 0 and every variance 1."""
-        spread = np.sqrt(np.diag(self.covariance))
-        omega = self.precision * np.outer(spread, spread)
-        return Gaussian(self.names, frozen(np.zeros(len(spread))), self.correlation, frozen(omega))
+        std = np.sqrt(np.diag(self.covariance))
+        omega = self.precision * np.outer(std, std)
+        return Gaussian(self.names, frozen(np.zeros(len(std))), self.correlation, frozen(omega))
 
     def renamed(self, names: Sequence[str]) -> "Gaussian":
         return Gaussian(checked_names(names, len(self.names)), self.mean, self.covariance, self.precision)
@@ -139,8 +139,8 @@ class Gaussian:
         if n < 1:
             raise GGMError("sample_size", n=n)
         noise = np.random.default_rng(seed).standard_normal((n, len(self.names)))
-        spread = np.sqrt(np.diag(self.covariance))
-        return frozen(self.mean + noise @ np.linalg.cholesky(self.correlation).T * spread)
+        std = np.sqrt(np.diag(self.covariance))
+        return frozen(self.mean + noise @ np.linalg.cholesky(self.correlation).T * std)
 
 
 def _checked_mean(mean: ArrayLike | None, names: Sequence[str]) -> Array:

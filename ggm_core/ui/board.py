@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from ggm_core.figures.board import board_data
-from ggm_core.figures.layout import Positions
 from ggm_core.figures.network import REACH
 from ggm_core.figures.panels import Grid, Panels
+from ggm_core.figures.positions import Positions
 from ggm_core.ui import bridge
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language
 
 Pick = Callable[[list[str], str], None]
@@ -36,7 +36,7 @@ class Places:
 
 
 def places() -> Places:
-    return kept("places", Places)
+    return session_value("places", Places)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def show_board(
     slider: Slider | None = None,
 ) -> None:
     stored = places()
-    clicked: set[str] = kept("clicked", set)
+    clicked: set[str] = session_value("clicked", set)
 
     def handle(event: bridge.Event) -> None:
         match event["type"]:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.ui import assets
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 
 Event = dict[str, Any]
 
@@ -17,7 +17,7 @@ def send(
     kind: str, key: str, message: dict[str, Any], on_event: Callable[[Event], None] | None = None
 ) -> None:
     """``on_event`` runs once for each event, in order, before the page does."""
-    seen: dict[str, int] = kept("events", dict)
+    seen: dict[str, int] = session_value("events", dict)
 
     def receive() -> None:
         for event in st.session_state[key].get("events") or ():

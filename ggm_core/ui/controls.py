@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language
 
 Store = MutableMapping[str, Any]
@@ -91,7 +91,7 @@ def editor(name: str, frame: Any, edit: Callable[[int, str, Any], None], **optio
 
 def _fresh(name: str) -> tuple[str, Callable[[], None]]:
     """A widget's key, and a function that retires it, so that the widget starts afresh."""
-    editions: dict[str, int] = kept("editions", dict)
+    editions: dict[str, int] = session_value("editions", dict)
     return f"{name}-{editions.setdefault(name, 0)}", lambda: editions.update({name: editions[name] + 1})
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.analysis.resampling import give_way
+from ggm_core.analysis.resampling import lower_priority
 from ggm_core.errors import GGMError
-from ggm_core.estimation.progress import Progress
+from ggm_core.progress import Progress
 from ggm_core.ui.words import say, t
 
 # With one worker, joblib would run in the server's own process, and compete for the interpreter lock.
@@ -88,7 +88,7 @@ def _run(state: _State, work: Callable[[Progress], Any]) -> None:
         state.fraction = fraction
 
     try:
-        with parallel_config("loky", inner_max_num_threads=1, initializer=give_way):
+        with parallel_config("loky", inner_max_num_threads=1, initializer=lower_priority):
             state.result = work(progress)
     except _Stopped:
         pass

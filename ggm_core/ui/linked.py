@@ -14,12 +14,12 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
 from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
-from ggm_core.ui.session import kept, remembered
+from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.words import language, t
 
 
 def data_view() -> dict[str, Any]:
-    return kept("view", lambda: asdict(View()))
+    return session_value("view", lambda: asdict(View()))
 
 
 def view_menu(store: controls.Store, fields: Sequence[str] = tuple(CHOICES)) -> None:
@@ -54,4 +54,4 @@ def show_model(name: str, model: Gaussian, rows: Array | None, panels: Panels, *
 
 def chosen_pairs() -> dict[str, list[str]]:
     """The pair last clicked, by board."""
-    return kept("pairs", dict)
+    return session_value("pairs", dict)

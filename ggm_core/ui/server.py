@@ -61,7 +61,7 @@ def compile_solvers() -> None:
     """In the background, once the first page has had time to draw."""
 
     def work() -> None:
-        from ggm_core.estimation.warmup import warm_up
+        from ggm_core.solvers.warmup import warm_up
 
         warm_up()
 

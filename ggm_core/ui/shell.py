@@ -15,7 +15,7 @@ from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES
 from ggm_core.ui import bridge, controls
 from ggm_core.ui.server import compile_solvers
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language, preferences, say, t
 
 ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
@@ -49,12 +49,12 @@ def finish(page: str) -> None:
 
 def address_query() -> dict[str, str | None]:
     """What this run of the page adds to the browser's address."""
-    return kept("query", dict)
+    return session_value("query", dict)
 
 
 def arrival_link() -> str | None:
     """The state in the address that the visitor came by. It is given once."""
-    waiting = kept("arrival", lambda: [st.query_params.get("s")])
+    waiting = session_value("arrival", lambda: [st.query_params.get("s")])
     return waiting.pop() if waiting else None
 
 

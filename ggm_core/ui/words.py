@@ -8,14 +8,14 @@ import streamlit as st
 
 from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES, Message, translate
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 
 _LONGEST_NOTES = 330
 """Bytes of notes that fill two lines, in either language. More are folded away."""
 
 
 def preferences() -> dict[str, Any]:
-    return kept("preferences", _first_preferences)
+    return session_value("preferences", _first_preferences)
 
 
 def language() -> str:

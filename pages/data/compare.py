@@ -8,10 +8,10 @@ from ggm_core.analysis.comparison import Comparison, Groups, group_sizes, permut
 from ggm_core.errors import GGMError
 from ggm_core.export import record, results
 from ggm_core.figures import comparison
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import show_board
-from ggm_core.ui.session import kept, remembered
+from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.study import downloads, resampling, source
 from ggm_core.ui.study.tables import show_table
 from ggm_core.ui.words import language, say, t
@@ -20,7 +20,7 @@ EXAMPLES = ("bfi", "wine")
 
 
 def choose_groups(picture: Picture, columns: list[str]) -> tuple[str, tuple[str, str]]:
-    store: controls.Store = kept("compare", lambda: dict.fromkeys(("by", "first", "second")))
+    store: controls.Store = session_value("compare", lambda: dict.fromkeys(("by", "first", "second")))
     if store["by"] not in columns:
         store["by"] = columns[0]
     controls.label(t("compare.by"))

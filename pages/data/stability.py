@@ -7,10 +7,10 @@ from ggm_core.analysis.case_dropping import CaseDropping, case_dropping
 from ggm_core.analysis.resampling import resampled_rows
 from ggm_core.export import record, results
 from ggm_core.figures import stability
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import show_board
-from ggm_core.ui.session import kept, remembered
+from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.study import downloads, resampling
 from ggm_core.ui.study.tables import show_table
 from ggm_core.ui.words import language, say, t
@@ -45,7 +45,7 @@ def show_centrality(result: CaseDropping, picture: Picture) -> None:
 
 
 def show_page(picture: Picture) -> None:
-    fit, store = picture.fit, kept("stability", lambda: {"part": "edges"})
+    fit, store = picture.fit, session_value("stability", lambda: {"part": "edges"})
     resampled_rows(fit)
     with controls.row(vertical_alignment="center", gap="xsmall"):
         part = controls.choice(

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from ggm_core.figures.recovery import CURVES, GRID, curve_panels
 from ggm_core.lessons.links import settings_link
 from ggm_core.lessons.recovery import (
     CURVE_SIZES,
@@ -19,16 +18,17 @@ from ggm_core.lessons.recovery import (
     panels_of,
     truth_of,
 )
+from ggm_core.lessons.recovery_panels import CURVES, GRID, curve_panels
 from ggm_core.model.arrays import Array
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import Slider, send_frames, show_board
 from ggm_core.ui.lecture import prose, sharing
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study.state import study
 from ggm_core.ui.words import language, say, t
 
 store = sharing.lab_settings("recovery", FIELDS)
-compared = kept("recovery-curves", lambda: {"methods": list(METHODS[:3])})
+compared = session_value("recovery-curves", lambda: {"methods": list(METHODS[:3])})
 with shell.heading(routes.title("recovery")):
     sharing.share_menu("recovery", settings_link(store))
 with controls.row(vertical_alignment="center", gap="xsmall"):

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.examples import EXAMPLES, load_example
+from ggm_core.data.examples import EXAMPLES
 from ggm_core.data.options import ReadOptions
-from ggm_core.data.read import read_table
 from ggm_core.errors import GGMError
+from ggm_core.reading.read import load_example, read_table
 
 RAW = b"id,a,b,arm\n007,1.5,2,x\n008,2.5,,y\n009,4,7,x\n010,3,5,\n011,1,1,y\n"
 

@@ -12,9 +12,9 @@ from PIL import Image
 
 import ggm_core as ggm
 from ggm_core.data.examples import example_bytes
-from ggm_core.data.pairs import read_edges
 from ggm_core.export.files import data_files
 from ggm_core.export.images import FIGURES
+from ggm_core.reading.pairs import read_edges
 from tests.known import AWKWARD, awkward_marks
 
 SVG = "{http://www.w3.org/2000/svg}"

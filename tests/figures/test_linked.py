@@ -6,11 +6,12 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import ggm_core as ggm
-from ggm_core.figures import layout, theme
+from ggm_core.figures import theme
 from ggm_core.figures.heatmap import cell_shades
 from ggm_core.figures.linked import View, arrange, linked_panels
 from ggm_core.figures.network import MOST_EDGES
 from ggm_core.figures.pair import pair_panel
+from ggm_core.figures.positions import cluster_order, spring
 from tests.known import CASES
 
 
@@ -65,12 +66,12 @@ def test_the_layout_repeats_and_keeps_nodes_apart(shape):
         "empty": ([], []),
     }
     weights[ends[shape]] = 0.3
-    first, second = (layout.spring(weights + weights.T, list("abcdefghijkl")) for _ in range(2))
+    first, second = (spring(weights + weights.T, list("abcdefghijkl")) for _ in range(2))
     assert first == second
     assert pdist(list(first.values())).min() > 0.15
 
 
 def test_cluster_order_gathers_blocks():
     block = np.arange(6) % 2
-    order = layout.cluster_order(np.where(np.equal.outer(block, block), 0.8, 0.1))
+    order = cluster_order(np.where(np.equal.outer(block, block), 0.8, 0.1))
     assert np.count_nonzero(np.diff(block[order])) == 1

@@ -14,7 +14,7 @@ from ggm_core.model import editing
 from ggm_core.ui import controls, routes
 from ggm_core.ui.board import places
 from ggm_core.ui.lecture.state import classroom
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import say
 
 
@@ -89,7 +89,7 @@ def _renamed(node: str, name: str, recipe: Recipe) -> Recipe:
 
 def _node_menu(lesson: Lesson, stage: Stage) -> None:
     names = stage.model.names
-    store = kept("node", lambda: {"node": "", "name": ""})
+    store = session_value("node", lambda: {"node": "", "name": ""})
     if store["node"] not in names:
         store["node"] = store["name"] if store["name"] in names else names[-1]
     with st.popover(stage.t("nodes"), key="nodes"):

@@ -9,7 +9,7 @@ from ggm_core.errors import GGMError
 from ggm_core.figures.linked import View
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.recipe import Recipe
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language
 
 
@@ -56,4 +56,4 @@ class Classroom:
 
 
 def classroom() -> Classroom:
-    return kept("classroom", Classroom)
+    return session_value("classroom", Classroom)

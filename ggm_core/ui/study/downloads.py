@@ -11,11 +11,11 @@ from ggm_core.errors import GGMError
 from ggm_core.export.files import data_files
 from ggm_core.export.images import FIGURES, check_fonts, rasterised
 from ggm_core.export.report import report
-from ggm_core.export.saved import SUFFIX, analysis_bytes
 from ggm_core.export.script import script
 from ggm_core.export.svg import panel_svg
 from ggm_core.figures.panels import Panel
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
+from ggm_core.study.saved import SUFFIX, analysis_bytes
 from ggm_core.ui import controls
 from ggm_core.ui.board import places
 from ggm_core.ui.session import remembered

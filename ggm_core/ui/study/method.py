@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.pairs import read_edges
-from ggm_core.data.rows import can_adjust_for
 from ggm_core.errors import GGMError
 from ggm_core.estimation.settings import CHOICES, METHODS
-from ggm_core.figures.picture import COLOURS, SIZES
+from ggm_core.reading.pairs import read_edges
+from ggm_core.statistics.rows import can_adjust_for
+from ggm_core.study.picture import COLOURS, SIZES
 from ggm_core.ui import controls
 from ggm_core.ui.study.choices import FIXED
 from ggm_core.ui.study.state import study

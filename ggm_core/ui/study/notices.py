@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from ggm_core.data.checks import Finding
 from ggm_core.estimation.fit import Fit
 from ggm_core.export.record import caveats, headline
 from ggm_core.figures.naming import shortened
+from ggm_core.statistics.checks import Finding
 from ggm_core.ui import controls
 from ggm_core.ui.study.state import study
 from ggm_core.ui.words import literal, say, t

@@ -3,17 +3,17 @@
 from dataclasses import asdict, replace
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.read import read_table
-from ggm_core.data.sample import Sample
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.progress import Progress
 from ggm_core.estimation.settings import Settings
-from ggm_core.export.saved import is_analysis, open_analysis
-from ggm_core.figures import layout
 from ggm_core.figures.linked import View
-from ggm_core.figures.picture import Picture
+from ggm_core.figures.positions import spring
+from ggm_core.progress import Progress
+from ggm_core.reading.read import read_table
+from ggm_core.statistics.sample import Sample
+from ggm_core.study.picture import Picture
+from ggm_core.study.saved import is_analysis, open_analysis
 from ggm_core.ui.board import places
 from ggm_core.ui.linked import data_view
 from ggm_core.ui.session import remembered
@@ -84,7 +84,7 @@ def current_picture() -> Picture | None:
     if not work.held or work.held.keys() != set(names):
         # A graph with few edges says too little about where the nodes of a later one belong.
         telling = 2 * len(fit.graph.edges) >= len(names)
-        work.held = layout.spring(fit.model.partial_correlation, names) if telling else None
+        work.held = spring(fit.model.partial_correlation, names) if telling else None
     view, nodes, held = View(**data_view()), work.nodes, work.held
     inputs = (fit, view, *nodes.values(), tuple(work.groups.items()), tuple((held or {}).items()))
     return remembered(

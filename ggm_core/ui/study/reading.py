@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.layout import Layout
+from ggm_core.data.layout import FileLayout
 from ggm_core.data.options import SEPARATORS
 from ggm_core.errors import GGMError
-from ggm_core.export.saved import is_analysis
+from ggm_core.study.saved import is_analysis
 from ggm_core.ui import controls
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study.state import File, study
 from ggm_core.ui.words import say, t
 
@@ -25,7 +25,7 @@ def file_menu() -> None:
     if not (file := work.file) or is_analysis(file.name, file.content):
         return
     known = work.table is not None and work.table_file is file
-    layout = work.table.layout if work.table and known else Layout("unknown")
+    layout = work.table.layout if work.table and known else FileLayout("unknown")
     sheets = layout.sheets or (file.refusal.details.get("sheets", ()) if file.refusal else ())
     with st.popover(t("file.menu"), key="file"), st.container(width=560):
         say(t("file.about", name=file.name), tone="quiet")
@@ -146,7 +146,7 @@ def word_orders(table: Dataset) -> None:
             applied.setdefault(column.order, []).append(column.name)
     scales = [(answers, names, True) for answers, names in applied.items()]
     scales += [(scale.answers, list(scale.columns), scale.suggested) for scale in table.scales]
-    drafts: dict[str, Any] = kept("orders", dict)
+    drafts: dict[str, Any] = session_value("orders", dict)
 
     def apply(field: str) -> None:
         order = tuple(drafts[field])

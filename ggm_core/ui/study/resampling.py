@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.estimation.fit import Fit
-from ggm_core.figures.picture import Picture
+from ggm_core.study.picture import Picture
 from ggm_core.ui import controls, routes
 from ggm_core.ui.jobs import WORKERS, Job
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study import source
 from ggm_core.ui.study.pipeline import current_picture
 from ggm_core.ui.study.state import study
@@ -38,7 +38,7 @@ def describe(fit: Fit) -> str:
 
 def run_controls(kind: str, subject: object, label: str, work: Callable[..., Any]) -> Job | None:
     """``work`` takes the count and the seed, with ``workers`` and ``progress`` by name."""
-    store, job = kept("resampling", lambda: {"count": 1000, "seed": 0}), study().job(kind, subject)
+    store, job = session_value("resampling", lambda: {"count": 1000, "seed": 0}), study().job(kind, subject)
     running = bool(job and job.running)
 
     def start() -> None:

@@ -9,12 +9,12 @@ from ggm_core.figures import checks
 from ggm_core.figures.centrality import centrality_panel, list_height
 from ggm_core.figures.panels import Grid
 from ggm_core.figures.path import criterion_panel, weights_panel
-from ggm_core.figures.picture import Picture
 from ggm_core.lessons.recipe import Recipe
+from ggm_core.study.picture import Picture
 from ggm_core.ui import controls, routes
 from ggm_core.ui.board import show_board
 from ggm_core.ui.lecture.state import classroom
-from ggm_core.ui.session import kept, remembered
+from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.study import downloads, notices, reading, view
 from ggm_core.ui.study.state import study
 from ggm_core.ui.study.tables import show_table
@@ -106,7 +106,7 @@ SECTIONS: dict[str, Callable[[Picture], None]] = {
 
 
 def show_sections(picture: Picture) -> None:
-    store = kept("section", lambda: {"section": "edges"})
+    store = session_value("section", lambda: {"section": "edges"})
     controls.choice(
         t("estimate.section"),
         store,

@@ -5,7 +5,7 @@ import streamlit as st
 from ggm_core.data.examples import EXAMPLES
 from ggm_core.errors import GGMError
 from ggm_core.ui import controls
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study.state import study
 from ggm_core.ui.words import say, t
 
@@ -15,7 +15,7 @@ def uploader() -> None:
 
 
 def paste_menu() -> None:
-    store = kept("pasted", lambda: {"pasted": ""})
+    store = session_value("pasted", lambda: {"pasted": ""})
 
     def read() -> None:
         if store["pasted"].strip():

@@ -8,10 +8,10 @@ from ggm_core.data.examples import example_bytes
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.figures.layout import Positions
+from ggm_core.figures.positions import Positions
 from ggm_core.model.arrays import Array
 from ggm_core.ui.jobs import Job
-from ggm_core.ui.session import kept
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study.choices import Choices
 
 
@@ -98,7 +98,7 @@ class Study:
 
 
 def study() -> Study:
-    return kept("study", Study)
+    return session_value("study", Study)
 
 
 def _shape(table: Dataset) -> tuple[bool, list[str]]:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from ggm_core.estimation.ebic import penalty_grid
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.hypothesis import missed_edges
+from ggm_core.estimation.missed_edges import missed_edges
 from ggm_core.estimation.path import STEPS, Path, trace_path
 from ggm_core.figures import panels, theme
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.path import weights_panel
-from ggm_core.figures.picture import Picture
+from ggm_core.solvers.lasso.ebic import penalty_grid
+from ggm_core.study.picture import Picture
 from ggm_core.ui.board import Slider, send_frames
 from ggm_core.ui.linked import chosen_pairs, show_model
 from ggm_core.ui.session import remembered

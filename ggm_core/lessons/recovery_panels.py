@@ -1,0 +1,93 @@
+"""A true graph beside its estimate, and recovery against n."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ggm_core.analysis.recovery import score
+from ggm_core.errors import GGMError
+from ggm_core.estimation.fit import Fit
+from ggm_core.figures import panels, plots, theme
+from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.network import Marks, network_panel
+from ggm_core.figures.positions import Positions
+from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.graph import Edge
+from ggm_core.text import translate
+
+GRID = panels.Grid(("truth estimate score", "true_matrix estimated_matrix inverse"), (1, 1, 1), (300, 250))
+CURVES = panels.Grid(("matthews sensitivity false_discovery_rate",), (1, 1, 1), (290,))
+_WIDEST = 0.8
+
+
+def recovery_panels(
+    truth: Gaussian,
+    positions: Positions,
+    n: int,
+    fit: Fit | GGMError,
+    inverted: Fit | GGMError,
+    language: str,
+) -> panels.Panels:
+    """``inverted`` is the fit of ``full`` to the same sample. Either fit may instead be a refusal."""
+
+    def say(key: str, **values: object) -> str:
+        return translate(f"recovery.{key}", language, **values)
+
+    def network(title: str, model: Gaussian, marks: Marks | None = None) -> panels.Panel:
+        weights = model.partial_correlation
+        return network_panel(
+            title, weights, truth.names, positions, language, marks=marks, top=_WIDEST, scope="recovery"
+        )
+
+    def matrix(key: str, result: Fit | GGMError) -> panels.Panel:
+        if isinstance(result, GGMError):
+            return panels.plot(say(key), None, say("singular", n=n, p=len(truth.names)))
+        return matrix_panel(say(key), "r̂", result.model.partial_correlation, truth.names)
+
+    drawn = {
+        "truth": network(say("truth", count=len(truth.graph.edges)), truth),
+        "true_matrix": matrix_panel(say("true_matrix"), "r", truth.partial_correlation, truth.names),
+        "estimated_matrix": matrix("estimated_matrix", fit),
+        "inverse": matrix("inverse", inverted),
+    }
+    if isinstance(fit, GGMError):
+        refused = panels.plot(say("estimate", n=n), None, fit.text(language))
+        return drawn | {"estimate": refused, "score": panels.readout(say("score"), verdict=say("why_wide"))}
+    real, called = set(truth.graph.edges), set(fit.graph.edges)
+    glows: dict[Edge, str] = dict.fromkeys(sorted(called - real), theme.PURPLE)
+    key = [("dash", theme.NEUTRAL, say("missed")), ("glow", theme.PURPLE, say("false"))]
+    estimate = network(
+        say("estimate", n=n), fit.model, Marks(glows=glows, dashed=sorted(real - called), key=key)
+    )
+    result = score(truth.graph.adjacency, fit.graph.adjacency)
+    rows = [[say(name), str(getattr(result, name))] for name in ("found", "missed", "false")]
+    rows.append([say("matthews"), theme.fixed(result.matthews)])
+    why = say(
+        "why_wide" if isinstance(inverted, GGMError) else "why_no_zeros",
+        noise=theme.fixed(max(n - len(truth.names) + 1, 1) ** -0.5),
+    )
+    return drawn | {"estimate": estimate | {"legend": []}, "score": panels.readout(say("score"), rows, why)}
+
+
+def curve_panels(sizes: Sequence[int], curves: Mapping[str, Array], p: int, language: str) -> panels.Panels:
+    """``curves`` holds each method's ``recovery_curve``. A dashed line marks n = p."""
+    across = plots.axis(
+        "n", np.log10([sizes[0] * 0.9, sizes[-1] * 1.1]), type="log", tickvals=list(sizes[::2])
+    )
+    return {
+        measure: panels.plot(
+            translate(f"recovery.{measure}", language),
+            plots.figure(
+                [
+                    plots.line(sizes, means[:, k], colour, method)
+                    for (method, means), colour in zip(curves.items(), theme.SERIES, strict=False)
+                ],
+                across,
+                plots.axis("", (-0.03, 1.03)),
+                shapes=[plots.rule(x=p)],
+                margin={"l": 32},
+            ),
+        )
+        for k, measure in enumerate(CURVES.rows[0].split())
+    }

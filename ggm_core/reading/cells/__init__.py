@@ -1,0 +1,1 @@
+"""What each raw cell holds: a number, a word, or a mark for a missing value."""

@@ -1,0 +1,1 @@
+"""Which columns are variables, and what their cells mean."""

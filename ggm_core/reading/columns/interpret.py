@@ -1,0 +1,138 @@
+"""From raw cells to one Column: numbers, words, dates or text."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ggm_core.data.column import MOST_LEVELS, Column
+from ggm_core.data.scales import folded, suggest_order
+from ggm_core.reading.cells import tagged
+from ggm_core.reading.cells.kinds import MISSING, STORED, STYLED, TEXT, Cells, Indices
+from ggm_core.reading.cells.spelling import DATE
+from ggm_core.reading.notes import note, reason, shortened
+from ggm_core.text import Message
+
+_MOST_STRAYS = 0.2
+_NAMED_STRAYS = 5
+_THOUSANDS = r"(^|\D)\d{1,3}[.,'’\pZ]\d{3}(\D|$)"
+
+
+@dataclass
+class Remarks:
+    """What was assumed on the way. One notice names all the columns of which the same is true."""
+
+    shared: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+    single: list[Message] = field(default_factory=list)
+    marks: dict[str, None] = field(default_factory=dict)
+
+    def add(self, code: str, column: str, value: str = "") -> None:
+        self.shared[code, value].append(column)
+
+    def notices(self) -> list[Message]:
+        marks = [note("missing_marks", marks=[f"“{mark}”" for mark in self.marks])] if self.marks else []
+        shared = [note(code, value=value, columns=names) for (code, value), names in self.shared.items()]
+        return [*marks, *shared, *self.single]
+
+
+def interpret(name: str, cells: Cells, rows: Indices, remarks: Remarks) -> Column:
+    """``rows`` are the cells' rows in the file, by which a stray word is named."""
+    if (cells.kinds == TEXT).any():
+        cells = _untagged(name, cells, remarks)
+    numbers, words = np.count_nonzero(cells.kinds >= STORED), np.count_nonzero(cells.kinds == TEXT)
+    if numbers + words == 0:
+        return Column(name, "empty", text=shown_text(cells), reason=reason("empty"))
+    if (missing := cells.kinds == MISSING).any():
+        remarks.marks.update(dict.fromkeys(cells.distinct(missing)))
+    if numbers < words and (numbers < 2 or numbers < _MOST_STRAYS * words):
+        return _worded(name, cells)
+    column = Column(name, "number", _unstyled(name, cells, remarks).numbers)
+    if not words:
+        return column
+    strays = _strays(cells, rows)
+    if words > max(2, _MOST_STRAYS * (numbers + words)):
+        return replace(column, text=shown_text(cells), reason=reason("mixed", count=words, cells=strays))
+    remarks.single.append(note("strays", column=name, count=words, cells=strays))
+    return column
+
+
+def scored(column: Column, orders: tuple[tuple[str, ...], ...]) -> Column:
+    """The column as 1, 2, … by the shortest of the orders that holds all its answers."""
+    if column.used or column.text is None or not column.levels:
+        return column
+    answers = {folded(answer) for answer in column.levels}
+    for order in sorted(orders, key=len):
+        ranks = {folded(answer): rank for rank, answer in enumerate(order, 1)}
+        if answers <= ranks.keys():
+            codes, distinct = pd.factorize(column.text)
+            numbers = np.array([*(ranks[folded(answer)] for answer in distinct), np.nan])[codes]
+            return Column(column.name, "words", numbers, column.text, order=order)
+    return column
+
+
+def shown_text(cells: Cells) -> Any:
+    """The cells as a pandas string array, missing where they are blank or marked so."""
+    if cells.text is None:
+        return pd.array([None] * len(cells), dtype="str")
+    return pd.array(pc.if_else(cells.kinds >= TEXT, cells.text, pa.scalar(None, pa.string())), dtype="str")
+
+
+def _untagged(name: str, cells: Cells, remarks: Remarks) -> Cells:
+    if (labelled := tagged.without_labels(cells)) is not None:
+        remarks.add("labelled", name)
+        return labelled
+    if not _is_date(cells) and (measured := tagged.without_unit(cells)):
+        remarks.add("unit", name, measured[1])
+        return measured[0]
+    return cells
+
+
+def _unstyled(name: str, cells: Cells, remarks: Remarks) -> Cells:
+    styled = cells.kinds == STYLED
+    if not styled.any():
+        return cells
+    large = np.flatnonzero(styled & (np.abs(cells.numbers) >= 1000) & (cells.numbers % 1 == 0))
+    if cells.take(large).matching(_THOUSANDS).any():
+        remarks.add("thousands", name)
+    dressed = cells.take(np.flatnonzero(styled & cells.matching(r"[^-\d.,]|-$")))
+    for code, pattern in (("brackets", r"^\(|-$"), ("symbols", "[$€£¥￥*†]")):
+        if dressed.matching(pattern).any():
+            remarks.add(code, name)
+    if len(dressed) and (percent := tagged.in_percent(cells)):
+        remarks.add(percent[1], name)
+        return percent[0]
+    return cells
+
+
+def _worded(name: str, cells: Cells) -> Column:
+    filled = cells.kinds >= TEXT
+    if _is_date(cells):
+        return Column(name, "date", text=shown_text(cells), reason=reason("date"))
+    spellings = cells.distinct(filled, 4 * MOST_LEVELS)
+    answers = {folded(answer): answer for answer in reversed(spellings)}
+    few = len(spellings) < 4 * MOST_LEVELS and len(answers) <= MOST_LEVELS
+    if not few or not (2 * len(answers) <= filled.sum() or suggest_order(answers)):
+        return Column(name, "text", text=shown_text(cells), reason=reason("text"))
+    usual = pa.array([answers[folded(answer)] for answer in spellings])
+    unified = replace(cells, text=usual.take(pc.index_in(cells.text, pa.array(spellings))))
+    why = reason("words") if len(answers) > 1 else reason("constant", value=shortened(spellings[0]))
+    content = "words" if len(answers) > 1 or suggest_order(answers) else "text"
+    return Column(name, content, text=shown_text(unified), reason=why)
+
+
+def _is_date(cells: Cells) -> bool:
+    sample = cells.take(np.flatnonzero(cells.kinds >= TEXT)[:200])
+    return 2 * sample.matching(DATE).sum() > len(sample)
+
+
+def _strays(cells: Cells, rows: Indices) -> list[Message]:
+    places = np.flatnonzero(cells.kinds == TEXT)
+    named = [
+        Message("reading.cell", {"row": int(rows[at]), "text": shortened(cells.at(at))})
+        for at in places[:_NAMED_STRAYS]
+    ]
+    return named if len(places) <= _NAMED_STRAYS else [*named, Message("reading.and_so_on")]

@@ -1,0 +1,172 @@
+"""Columns of numbers that are not variables: ids, dates, group codes and a survey tool's own records.
+
+Being sorted or whole-numbered is never enough. The name must say so too, or the column must count the rows.
+"""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ggm_core.data.column import MOST_LEVELS, MOST_ORDINAL_LEVELS, Column, spell
+from ggm_core.model.arrays import Array
+from ggm_core.reading.cells.kinds import STYLED, TEXT, Cells
+from ggm_core.reading.notes import reason
+from ggm_core.text import Message
+
+_PERSON = (
+    "subject|subj|sub|participant|respondent|patient|person|student|worker|case|record|sample|user|response"
+    "|row|obs"
+)
+_ID = re.compile(
+    rf"(.* )?(id|identifier)( \d+| no| number)?|id (?!.*score).*|({_PERSON}|p|s) ?id"
+    rf"|({_PERSON}|serial) ?(no|nr|num|number|code)"
+    r"|unnamed 0( \d+)?|row ?names?|seqn|.*(序号|编号|学号|工号|被试号|手机号码?|编码|代码)"
+)
+_WHO = re.compile(r"subject|subj|participant|respondent|ppn|vpn?|teilnehmer|proband|被试")
+_PERHAPS_ID = re.compile(rf"{_PERSON}|{_WHO.pattern}|observation|no|nr|num|number|index|idx|code|serial|")
+_READ_BACK = re.compile(r"X(\.\d)?|\.\.\.\d|level_0")
+"""What R and pandas call row names that have become a column."""
+_LABEL = re.compile(r"name|country|region|state|city|gene|variable|item|姓名|名称|地区|省份|城市|国家")
+_DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)( .*)?|.*日期")
+_PERIOD = re.compile(r"year|yr|month|day|period|time|jahr|année|年|年份|年度|月份|时间|")
+_GROUP = re.compile(r"sex|gender|group|condition|geschlecht|sexe|(\d+ ?)?([您你]的)?性别是?|组别|分组")
+_QUANTITY = re.compile(
+    r"(.* )?(age|dose|rank|score|level|time|hours?|days?|weeks?|months?|years?|depth|temp\w*|conc\w*)( .*)?"
+    r"|[a-z]{1,3} ?\d+|年龄|剂量|排名|时间"
+)
+_SAVED_SCORE = re.compile(r"FAC\d+_\d+")
+_SURVEY = re.compile(
+    r"start ?date|end ?date|status|ip ?address|progress|duration in seconds|finished|recorded ?date"
+    r"|response ?id|recipient .*|external reference|location (latitude|longitude)|distribution channel"
+    r"|user language|q recaptcha score|.* (first click|last click|page submit|click count)"
+    r"|q relevant id.*|q duplicate respondent|q ballot box stuffing|respondent id|collector id"
+    r"|date submitted|last page|start language|date started|date last action"
+    r"|submitdate|lastpage|startlanguage|seed|startdate|datestamp|提交答卷时间|所用时间|来源|来源详情|来自ip"
+)
+_SOSCI = re.compile(r"QUESTNNR|TIME(\d{3}|_SUM|_RSI)|DEG_TIME|FINISHED|Q_VIEWER|(LAST|MAX)PAGE|MISS(ING|REL)")
+_DISPLAY_ORDER = re.compile(r".+_DO(_.+)?")
+_OWN_RECORD = re.compile(r"redcap_\w+|filter_\$")
+_FEWEST_SURVEY_FIELDS = 4
+_FEWEST_COUNTED = 8
+
+
+def names_rows(name: str) -> bool:
+    """Whether a column of this name would hold the rows' labels."""
+    return any(pattern.fullmatch(_words(name)) for pattern in (_ID, _PERHAPS_ID, _LABEL, _DATE))
+
+
+def survey_fields(names: Sequence[str]) -> set[str]:
+    """The columns that a survey tool adds. A lone "Status" or "Progress" may be a variable."""
+    fields = {name for name in names if _SURVEY.fullmatch(_words(name))}
+    if len(fields) < _FEWEST_SURVEY_FIELDS:
+        fields = set()
+    else:
+        fields |= {name for name in names if _DISPLAY_ORDER.fullmatch(name)}
+    if "QUESTNNR" in names:
+        fields |= {name for name in names if _SOSCI.fullmatch(name)}
+    if "record_id" in names or any(name.startswith("redcap_") for name in names):
+        fields |= {name for name in names if name.endswith("_complete")}
+    return fields | {name for name in names if _OWN_RECORD.fullmatch(name)}
+
+
+def skip_codes(names: Sequence[str]) -> tuple[float, ...]:
+    """问卷星 writes -3 for a question that was skipped, and -2 for one left blank."""
+    return (-3.0, -2.0) if {"提交答卷时间", "所用时间"} <= set(names) else ()
+
+
+def lists_choices(cells: Cells, decimal: str | None) -> bool:
+    """Whether the column holds the options ticked in one question, such as "1,3", and no decimal commas."""
+    written = np.flatnonzero((cells.kinds == STYLED) | (cells.kinds == TEXT))[:200]
+    texts = {cells.at(row) for row in written}
+    if not texts or not all(re.fullmatch(r"[1-9]\d?(,[1-9]\d?)+", text) for text in texts):
+        return False
+    lists = [list(map(int, text.split(","))) for text in texts]
+    ascending = all(ticked == sorted(set(ticked)) for ticked in lists)
+    return ascending and (max(map(len, lists)) > 2 or (decimal == "." and len(lists) > 2))
+
+
+def saved_scores(columns: Sequence[Column]) -> set[str]:
+    """The factor scores that SPSS appends to a file, and later columns computed from them alone."""
+    numeric = {
+        column.name: column.numbers for column in columns if column.used and column.numbers is not None
+    }
+    scores = [name for name in numeric if _SAVED_SCORE.fullmatch(name)]
+    if not scores or len(numeric) - len(scores) < 2:
+        return set()
+    basis = np.column_stack([numeric[name] for name in scores])
+    later = list(numeric)[list(numeric).index(scores[0]) :]
+    return {name for name in later if name in scores or _combines(basis, numeric[name])}
+
+
+def why_not_a_variable(name: str, numbers: Array, first: bool, headed: bool) -> Message | None:
+    """``name`` is as typed; ``first`` tells whether this is the table's first column."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    if low == high:
+        return reason("constant", value=spell(low))
+    words = _words(name)
+    if _DATE.fullmatch(words) and low > 10_000:
+        return reason("date")
+    if low % 1 or high % 1:
+        return None
+    if _READ_BACK.fullmatch(name) and _rises_like_rows(numbers):
+        return reason("row_names")
+    if not (first or any(pattern.fullmatch(words) for pattern in (_ID, _PERHAPS_ID, _PERIOD, _GROUP))):
+        return None
+    present = numbers[~np.isnan(numbers)]
+    return None if (present % 1).any() else _role_of_whole_numbers(words, present, first, headed)
+
+
+def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool) -> Message | None:
+    count, levels, steps = len(numbers), len(np.unique(numbers)), np.diff(numbers)
+    unlabelled = first and headed and not words
+    if (words or first) and _PERIOD.fullmatch(words) and (steps > 0).all() and _is_calendar(numbers):
+        return reason("date")
+    if _ID.fullmatch(words) and (levels > MOST_ORDINAL_LEVELS or levels == count or (steps >= 0).all()):
+        return reason("identifier")
+    counts_rows = numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled)
+    if counts_rows and not _QUANTITY.fullmatch(words):
+        return reason("row_number")
+    if unlabelled and (levels == count or (count >= _FEWEST_COUNTED and (steps == 1).mean() > 0.75)):
+        return reason("row_names")
+    numbered = (steps > 0).all() or np.ptp(numbers) < 2 * count
+    if words and _PERHAPS_ID.fullmatch(words) and levels == count and numbered:
+        return reason("identifier")
+    if _WHO.fullmatch(words) and levels > MOST_ORDINAL_LEVELS and (steps >= 0).all():
+        return reason("identifier")
+    return reason("group") if _GROUP.fullmatch(words) and levels <= MOST_LEVELS else None
+
+
+def _rises_like_rows(numbers: Array) -> bool:
+    """1, 2, 3, …, perhaps with gaps where rows were removed."""
+    steps = np.diff(numbers)
+    enough = len(numbers) >= 2 * _FEWEST_COUNTED and not (numbers % 1).any()
+    return bool(enough and (steps > 0).all() and (steps == 1).mean() > 0.5 and 0 <= numbers[0] < 10)
+
+
+def _is_calendar(numbers: Array) -> bool:
+    """Years, or years followed by a month and perhaps a day."""
+    for scale in (1, 100, 10_000):
+        years, months = numbers // scale, numbers * 100 // scale % 100
+        if ((years >= 1800) & (years <= 2100) & (months <= 12) & (months >= (scale > 1))).all():
+            return True
+    return False
+
+
+def _combines(basis: Array, numbers: Array) -> bool:
+    table = np.column_stack([basis, numbers])
+    table = table[np.isfinite(table).all(axis=1)]
+    if len(table) <= table.shape[1] + 1:
+        return False
+    table = table - table.mean(axis=0)
+    residual = table[:, -1] - table[:, :-1] @ np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
+    return bool(residual @ residual < 1e-6 * (table[:, -1] @ table[:, -1]))
+
+
+def _words(name: str) -> str:
+    """A name as lower-case words.
+
+    >>> _words("participantID"), _words("Subject_No."), _words("lipid")
+    ('participant id', 'subject no', 'lipid')
+    """
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()

@@ -1,0 +1,152 @@
+"""Text files and pasted text: fields between commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from ggm_core.data.layout import FileLayout
+from ggm_core.errors import GGMError
+from ggm_core.reading import limits
+from ggm_core.reading.cells.kinds import TEXT, Cells, Indices, from_texts
+from ggm_core.reading.formats.separator import SPACE, find_separator, split
+from ggm_core.reading.raw import RawSheet
+
+_HEAD = 200_000
+_SAMPLE_LINES = 24
+_BATCH_CELLS = 200_000
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE | re.IGNORECASE)
+_WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"[,;\t]*$', re.MULTILINE)
+
+
+def read_text(text: str, separator: str | None, encoding: str | None) -> RawSheet:
+    text = _unwrapped(_tidied(text))
+    if (declared := _DECLARED.match(text)) and declared[1].isascii() and declared[1] != '"':
+        separator, text = separator or declared[1], text[declared.end() :]
+    separator = separator or find_separator(_sample(text))
+    if separator == "," and "," not in text:
+        text = text.replace("，", ",")  # What a Chinese keyboard types.
+    fields, widths = _rectangle(text, separator), None
+    if fields is None:
+        fields, widths = _ragged(text, separator)
+    columns = from_texts(fields)
+    if '"' in text:
+        _check_quotes(columns, separator)
+    return RawSheet(columns, FileLayout("text", encoding, separator), widths=widths)
+
+
+def _tidied(text: str) -> str:
+    """With one kind of line end and no padding characters. What is not a table of text is refused."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    head = text[:10_000]
+    if len(_CONTROL.findall(head)) > len(head) / 100 or re.match(
+        r'\s*(%PDF|<\?xml|<!DOC|<html|\[?\s*\{")', head
+    ):
+        raise GGMError("not_a_table")
+    if "\0" in text or "\x1a" in text:
+        text = text.replace("\0", "").replace("\x1a", "")
+    if not text or text.isspace():
+        raise GGMError("empty_file")
+    return text
+
+
+def _sample(text: str) -> list[str]:
+    """Lines from the start of the text, spread out so that a long preamble does not speak for the file."""
+    lines = [line for line in text[:_HEAD].split("\n", 400)[:400] if line.strip(" \t,;")]
+    return [line[:2_000] + "\n" for line in lines[:: max(1, len(lines) // _SAMPLE_LINES)]]
+
+
+def _unwrapped(text: str) -> str:
+    """Undo what a spreadsheet does to a CSV file that it took for one column: each whole line in quotes."""
+    lines = [line for line in text[:_HEAD].split("\n", 50)[:50] if line]
+    wrapped = [match for line in lines if (match := _WRAPPED.match(line)) and re.search("[,;\t| ]", match[1])]
+    if 2 * len(wrapped) <= len(lines):
+        return text
+    limits.check_shape(text.count("\n"), 1)
+    return _WRAPPED.sub(lambda line: line[1].replace('""', '"'), text)
+
+
+def _rectangle(text: str, separator: str) -> list[Any] | None:
+    """The columns by Arrow's fast parser, which needs as many fields on every line as on the first."""
+    raw = text.encode(errors="replace")
+    height = int(sum(np.count_nonzero(part == ord("\n")) for part in _blocks(raw)))
+    limits.check_shape(height, 1)
+    if separator == SPACE or f'{separator} "' in text[:_HEAD]:
+        return None
+    width = len(next(_records(text[:_HEAD].partition("\n")[0], separator), []))
+    limits.check_shape(height, width)
+    names = [str(j) for j in range(max(width, 1))]
+    types = dict.fromkeys(names, pa.string())
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(raw),
+            arrow_csv.ReadOptions(use_threads=False, column_names=names),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _blocks(raw: bytes) -> Iterator[Any]:
+    everything = np.frombuffer(raw, np.uint8)
+    return (everything[start : start + 2**20] for start in range(0, len(raw), 2**20))
+
+
+def _ragged(text: str, separator: str) -> tuple[list[Any], Indices]:
+    """The columns, with short lines filled up, and the number of fields on each line."""
+    records, batches = _records(text, separator), []
+    height = width = 0
+    while batch := list(islice(records, _BATCH_CELLS // max(width, 200))):
+        height, width = height + len(batch), max(width, *map(len, batch))
+        limits.check_shape(height, width)
+        batches.append(pa.array(batch, pa.list_(pa.string())))
+    if width == 0:
+        raise GGMError("empty_file")
+    rows = pa.concat_arrays(batches)
+    fields, starts = rows.values, rows.offsets.to_numpy()
+    widths = np.diff(starts).astype(np.intp)
+    return [fields.take(pa.array(starts[:-1] + j, mask=widths <= j)) for j in range(width)], widths
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    row = 0
+    try:
+        for record in split(_lines(text, separator), separator):
+            row += 1
+            limits.check_shape(1, len(record))
+            yield record
+    except csv.Error:
+        raise GGMError("unclosed_quote", row=row + 1) from None
+
+
+def _lines(text: str, separator: str) -> Iterator[str]:
+    for line in io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="\n"):
+        if len(line) > limits.MEGABYTE:
+            limits.check_shape(1, line.count(separator))
+            raise GGMError("not_a_table")
+        yield line
+
+
+def _check_quotes(columns: list[Cells], separator: str) -> None:
+    """Refuse a cell that has swallowed rows of the table, which is what an unclosed quote does."""
+    for cells in columns:
+        if not (cells.kinds == TEXT).any():
+            continue
+        for row in np.flatnonzero(cells.matching("\n")):
+            for line in cells.at(row).split("\n", 4)[1:4]:
+                fields = line.split(None if separator == SPACE else separator)
+                numeric = sum(bool(re.fullmatch(r"[-+\d.,]+", field)) for field in fields)
+                if numeric >= 2 and (len(fields) == len(columns) or 2 * numeric > len(fields)):
+                    raise GGMError("unclosed_quote", row=int(row) + 1)

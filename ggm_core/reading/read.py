@@ -1,0 +1,182 @@
+"""The one reader behind the upload, the command and the Python function.
+
+file → grid of raw cells (``formats``) → table or matrix (``locate``) → Dataset (``columns``)
+"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from ggm_core.data.column import Column
+from ggm_core.data.dataset import Dataset
+from ggm_core.data.examples import example_bytes
+from ggm_core.data.layout import FileLayout
+from ggm_core.data.options import ReadOptions
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import frozen
+from ggm_core.reading import limits
+from ggm_core.reading.cells.decimal_mark import settle_decimal
+from ggm_core.reading.cells.kinds import MISSING, STORED, TEXT, Cells
+from ggm_core.reading.columns.variables import build_dataset
+from ggm_core.reading.formats.decoding import decode
+from ggm_core.reading.formats.delimited import read_text
+from ggm_core.reading.formats.frame import category_orders, frame_table
+from ggm_core.reading.formats.spss import SPSS, read_spss
+from ggm_core.reading.formats.workbook import OLD_EXCEL, ZIP, read_workbook
+from ggm_core.reading.locate.matrix import Matrix, find_matrix, refuse_lookalike
+from ggm_core.reading.locate.profile import profile_of
+from ggm_core.reading.locate.rows import find_rows, find_section
+from ggm_core.reading.locate.sides import main_columns
+from ggm_core.reading.locate.table import cut_table, trimmed
+from ggm_core.reading.notes import note, spans
+from ggm_core.reading.raw import RawSheet, RawTable
+from ggm_core.text import Message
+
+
+def read_table(
+    source: str | os.PathLike[str] | bytes | IO[bytes],
+    n: int | None = None,
+    *,
+    name: str | None = None,
+    **options: Any,
+) -> Dataset:
+    r"""Read a text, Excel or SPSS file, given as a path, as bytes or as an open binary file.
+
+    ``n`` is the sample size behind a covariance or correlation matrix. The options are the fields of
+    ``ReadOptions``. Whatever was assumed is in the result's ``notices`` and ``set_aside``.
+
+    >>> data = read_table(b"Trial 4\nid;height;weight\n1;1,62;58\n2;1,80;-999\n3;1,75;71\n")
+    >>> data.names, list(data.set_aside), data.values[1].tolist()
+    (('height', 'weight'), ['id'], [1.8, nan])
+    """
+    chosen = ReadOptions(**options)
+    if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
+        source = source.read(limits.MOST_BYTES + 1)
+    if isinstance(source, bytes | bytearray | memoryview):
+        raw, name = bytes(source), name or "data"
+    else:
+        raw, name = file_contents(Path(source)), name or Path(source).name
+    limits.check_bytes(len(raw))
+    if not raw:
+        raise GGMError("empty_file")
+    if raw.startswith(SPSS):
+        data = _from_table(read_spss(raw, chosen.encoding, chosen.not_missing), name, chosen)
+    else:
+        data = _from_grid(_grid(raw, chosen), name, chosen)
+    return _finished(data, n, chosen)
+
+
+@cache
+def load_example(name: str) -> Dataset:
+    """The example, read like any other file.
+
+    >>> load_example("marks").names
+    ('mechanics', 'vectors', 'algebra', 'analysis', 'statistics')
+    """
+    return replace(read_table(example_bytes(name), name=f"{name}.csv"), example=name)
+
+
+def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dataset:
+    """A DataFrame under the same rules and options as a file.
+
+    >>> read_frame(pd.DataFrame({"id": [1, 2, 3], "a": [1.5, 0.2, 4], "b": [2, 7.5, 1]})).names
+    ('a', 'b')
+    """
+    chosen = ReadOptions(**options)
+    chosen = replace(chosen, word_orders=chosen.word_orders or category_orders(frame))
+    if frame.index.equals(frame.columns) and not isinstance(frame.index, pd.RangeIndex):
+        chosen = replace(chosen, kind=chosen.kind or "matrix")
+    return _finished(_from_table(frame_table(frame), "data", chosen), n, chosen)
+
+
+def file_contents(path: Path) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limits.MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise GGMError("no_such_file", path=str(path)) from None
+    except OSError as error:
+        raise GGMError("unreadable_file", path=str(path), cause=error.strerror) from None
+
+
+def _grid(raw: bytes, options: ReadOptions) -> RawSheet:
+    if raw.startswith((ZIP, OLD_EXCEL)):
+        return read_workbook(raw, options)
+    text, encoding = decode(raw, options.encoding)
+    grid = read_text(text, options.separator, encoding)
+    guessed = options.encoding is None and encoding in ("gb18030", "cp1252")
+    return replace(grid, notices=(note("encoding", encoding=encoding),)) if guessed else grid
+
+
+def _from_grid(grid: RawSheet, name: str, options: ReadOptions) -> Dataset:
+    columns, layout, notices = _settled(grid.columns, grid.layout, options)
+    grid = replace(grid, columns=columns, layout=layout, notices=(*grid.notices, *notices))
+    main = main_columns(columns)
+    if not main:
+        raise GGMError("empty_file")
+    sheet = profile_of([columns[j] for j in main])
+    section = find_section(sheet, options)
+    filled = np.flatnonzero(sheet.filled)
+    inside = (filled >= section.start) & (filled < section.stop)
+    if options.first_row:
+        inside &= (filled >= options.first_row - 1) | ~sheet.is_data[filled]
+    if options.kind != "rows" and (matrix := find_matrix(columns, filled[inside])):
+        header = 0 if matrix.header is None else matrix.header + 1
+        first, last = (matrix.rows[[0, -1]] + 1).tolist()
+        below = filled[filled >= last]
+        left = [note("rows_after_matrix", rows=spans(below))] if len(below) else []
+        layout = replace(layout, header_row=header, first_row=first, last_row=last)
+        return _matrix_dataset(matrix, name, layout, (*grid.notices, *left))
+    table = cut_table(grid, sheet, main, find_rows(sheet, section, options), options.header_row is not None)
+    return _rows_dataset(table, name, options)
+
+
+def _from_table(table: RawTable, name: str, options: ReadOptions) -> Dataset:
+    columns, layout, notices = _settled(table.columns, table.layout, options)
+    table = replace(table, columns=columns, layout=layout, notices=(*table.notices, *notices))
+    if options.kind != "rows" and (matrix := find_matrix(columns, table.rows - 1, table.names)):
+        return _matrix_dataset(matrix, name, layout, table.notices)
+    return _rows_dataset(trimmed(table, options), name, options)
+
+
+def _settled(
+    columns: Sequence[Cells], layout: FileLayout, options: ReadOptions
+) -> tuple[list[Cells], FileLayout, list[Message]]:
+    """The cells under the user's words for "missing" and the table's decimal mark."""
+    if options.missing_codes or options.not_missing:
+        columns = [_with_own_marks(cells, options) for cells in columns]
+    settled, mark, notices = settle_decimal(columns, options.decimal, layout.separator)
+    if mark == "," and options.decimal is None and not notices:
+        notices = [note("decimal_comma")]
+    return settled, replace(layout, decimal=mark), notices
+
+
+def _with_own_marks(cells: Cells, options: ReadOptions) -> Cells:
+    cells = cells.marked(cells.among(options.not_missing) & (cells.kinds == MISSING), TEXT)
+    return cells.marked(cells.among(options.missing_codes) & (cells.kinds < STORED), MISSING)
+
+
+def _rows_dataset(table: RawTable, name: str, options: ReadOptions) -> Dataset:
+    if options.kind == "matrix":
+        raise GGMError("unreadable_matrix")
+    if options.kind is None:
+        refuse_lookalike(table)
+    return build_dataset(table, name, options)
+
+
+def _matrix_dataset(matrix: Matrix, name: str, layout: FileLayout, notices: tuple[Message, ...]) -> Dataset:
+    entries = frozen(matrix.entries)
+    columns = tuple(Column(label, "number", entries[j]) for j, label in enumerate(matrix.names))
+    return Dataset(name, columns, (*matrix.notices, *notices), layout, is_matrix=True)
+
+
+def _finished(data: Dataset, n: int | None, options: ReadOptions) -> Dataset:
+    data = replace(data, options=options).declare(options.ordinal, options.continuous)
+    return (data if options.columns is None else data.select(options.columns)).with_n(n)

@@ -1,0 +1,61 @@
+"""Checking a solver's input, and moving between the data's scale and the correlation scale."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import lapack
+
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.model.definite import checked_matrix, weakest
+
+# An eigenvalue of a correlation matrix this little below zero is rounding error.
+_ROUNDING = 1e-9
+
+
+def checked_covariance(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array, Array, tuple[str, ...]]:
+    """The correlation matrix, standard deviations and names of a positive semidefinite S."""
+    matrix, labels = checked_matrix(S, names)
+    R = np.ascontiguousarray(unit_diagonal(matrix))
+    shifted = R.copy()
+    np.fill_diagonal(shifted, 1 + _ROUNDING)
+    _, size = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
+    if size:
+        involved = weakest(R[:size, :size], labels)
+        raise GGMError("not_a_covariance", names=involved, eigenvalue=float(np.linalg.eigvalsh(R)[0]))
+    return R, np.sqrt(np.diag(matrix)), labels
+
+
+def checked_graph(adjacency: ArrayLike, names: Sequence[str]) -> NDArray[np.bool_]:
+    """A symmetric adjacency matrix with a false diagonal. Any entry but zero is an edge."""
+    try:
+        values = np.asarray(adjacency, dtype=float)
+    except (TypeError, ValueError):
+        raise GGMError("graph_shape", count=len(names)) from None
+    if values.shape != (len(names), len(names)) or np.isnan(values).any():
+        raise GGMError("graph_shape", count=len(names))
+    graph = np.ascontiguousarray(values != 0)
+    np.fill_diagonal(graph, False)
+    if (one_way := graph & ~graph.T).any():
+        i, j = np.argwhere(one_way)[0].tolist()
+        raise GGMError("graph_not_symmetric", a=names[i], b=names[j])
+    return graph
+
+
+def checked_number(value: object, code: str, *, least: float = 0.0, strictly: bool = False) -> float:
+    """A finite number that is at least (or, ``strictly``, above) ``least``; else the error ``code``."""
+    if not isinstance(value, Real) or not least <= float(value) < np.inf or (strictly and value == least):
+        raise GGMError(code, value=value)
+    return float(value)
+
+
+def in_units(omega: Array, sigma: Array, std: Array) -> tuple[Array, Array]:
+    """Take Ω and Σ from the correlation scale back to the data's, in place, and make them read-only."""
+    if (std != 1).any():
+        units = np.outer(std, std)
+        omega /= units
+        sigma *= units
+    omega.flags.writeable = sigma.flags.writeable = False
+    return omega, sigma

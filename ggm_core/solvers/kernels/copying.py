@@ -1,0 +1,44 @@
+"""Copies that NumPy would make in several passes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggm_core.model.arrays import Array
+from ggm_core.solvers.kernels import kernel
+
+_TILE = 16
+
+
+@kernel
+def standardise(R: Array, std: Array) -> bool:
+    """Turn a covariance matrix into its correlations. False unless it is finite and symmetric to rounding."""
+    p, faults = len(R), 0
+    for first in range(0, p, _TILE):
+        last = min(p, first + _TILE)
+        for i in range(last):
+            for j in range(np.uint32(max(first, i + 1)), np.uint32(last)):
+                scale = 1 / (std[i] * std[j])
+                upper, lower = R[i, j] * scale, R[j, i] * scale
+                faults += not abs(upper - lower) < 1e-12
+                R[i, j] = R[j, i] = (upper + lower) / 2
+    for j in range(p):
+        R[j, j] = 1.0
+    return faults == 0
+
+
+@kernel
+def take(matrix: Array, members: NDArray[np.int64], out: Array) -> None:
+    """out ← the rows and columns ``members``."""
+    for a in range(len(members)):
+        row = np.uint32(members[a])
+        for b in range(len(members)):
+            out[a, b] = matrix[row, np.uint32(members[b])]
+
+
+@kernel
+def put(matrix: Array, members: NDArray[np.int64], values: Array) -> None:
+    """The rows and columns ``members`` ← values."""
+    for a in range(len(members)):
+        row = np.uint32(members[a])
+        for b in range(len(members)):
+            matrix[row, np.uint32(members[b])] = values[a, b]

@@ -1,0 +1,101 @@
+"""The graphical lasso with λ chosen by the extended BIC, by the conventions of R's ``qgraph::EBICglasso``.
+
+The score is −n(log det Ω − tr SΩ) + E log n + 4γE log p at the penalised Ω (Foygel and Drton, 2010).
+"""
+
+from math import log
+
+import numpy as np
+
+from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress, quiet
+from ggm_core.solvers.factor import log_det, sparse_log_det
+from ggm_core.solvers.lasso.descent import Descent
+from ggm_core.solvers.lasso.solve import LassoSolution, as_solution, standardised
+
+STEPS = 100
+_RANGE = 0.01
+_TOL = 1e-6
+# The most by which a rough solution's partial correlations may err.
+_RADIUS = 0.02
+# A path may lose edges, and among strongly correlated variables it loses most of them. Once λ is this small a
+# share of a typical residual variance, it is taken to keep at least half.
+_SLIGHT, _KEPT = 0.2, 0.5
+# An edge that enters at λ gains about n(λω)². Once that is under half its price, the score is taken to fall
+# by no more than this times np. That matters for a singular R, whose floor under the misfit is far too low.
+_RECOVERY = 1.5
+# While the misfit still to be gained would pay for every edge, only one penalty in this many is solved.
+_STRIDE = 6
+
+
+def penalty_grid(R: Array, steps: int = STEPS) -> Array:
+    """Log-spaced, from the smallest λ that leaves no edge down to a hundredth of it."""
+    return max(float(np.abs(np.triu(R, 1)).max()), 1e-12) * np.geomspace(1, _RANGE, steps)
+
+
+def extended_bic(R: Array, omega: Array, n: float, gamma: float) -> float:
+    edges = (int(np.count_nonzero(omega)) - len(R)) // 2
+    misfit = float(np.vdot(R, omega)) - sparse_log_det(omega)
+    return n * misfit + edges * _price(len(R), n, gamma)
+
+
+def ebic_lasso(R: Array, n: float, gamma: float = 0.5, progress: Progress = quiet) -> LassoSolution:
+    """The best solution on the grid, for the correlation matrix of ``n`` rows. Ties go to the smaller λ.
+
+    Rough solutions bound each penalty's score from below. Only those that could still win are solved exactly.
+    """
+    scaled, std, names = standardised(R, None)
+    penalties, meter = penalty_grid(np.asarray(R)).tolist(), Meter(progress)
+    lowest = _lowest_scores(Descent(scaled, std), penalties, n, _price(len(scaled), n, gamma), meter)
+    descent, best, chosen = Descent(scaled, std), (np.inf, np.inf), None
+    for step in sorted(range(len(lowest)), key=lowest.__getitem__):
+        if lowest[step] > best[0]:
+            break
+        solved = descent.solve(penalties[step], _TOL, lambda _: meter.pulse())
+        rank = (extended_bic(scaled, solved[0], n, gamma), penalties[step])
+        if rank < best:
+            best, chosen = rank, solved
+    assert chosen
+    meter.reach(1.0)
+    return as_solution(chosen, std, names, best[1], _TOL)
+
+
+def _price(p: int, n: float, gamma: float) -> float:
+    """What one edge adds to the score."""
+    return log(n) + 4 * gamma * log(p)
+
+
+def _lowest_scores(
+    descent: Descent, penalties: list[float], n: float, price: float, meter: Meter
+) -> list[float]:
+    """A lower bound for each penalty, as far down the path as one could win."""
+    lowest: list[float] = []
+    p, best = len(descent.R), np.inf
+    floor, final = (n * misfit for misfit in _end_of_path(descent.R))
+    step, every_edge = 0, price * p * (p - 1) / 2
+    while step < len(penalties):
+        meter.reach(0.9 * step / STEPS)
+        penalty = penalties[step]
+        found = descent.bounds(penalty, _RADIUS, meter.pulse)
+        # The misfit falls with λ, so this one is a floor for the penalties that were passed over.
+        lowest += [n * found.least_misfit] * (step - len(lowest))
+        lowest.append(n * found.least_misfit + price * found.fewest_edges)
+        score, share = n * found.misfit + price * found.edges, penalty * found.trace / p
+        best = min(best, score)
+        too_dense = floor + price * _KEPT * found.fewest_edges > best
+        too_far_behind = n * share**2 < price / 2 and lowest[-1] - best > _RECOVERY * n * p
+        if share < _SLIGHT and (too_dense or too_far_behind):
+            break
+        hopeless = n * found.misfit - final > every_edge
+        step += _STRIDE if hopeless and step + _STRIDE < len(penalties) else 1
+    return lowest
+
+
+def _end_of_path(R: Array) -> tuple[float, float]:
+    """A floor under tr RΩ − log det Ω on the whole grid, and a guess at its last value.
+
+    The complete graph's fit is one floor. The other suits a singular R: tr RΩ ≥ 0, and Ω⁻¹ has the largest
+    determinant of all matrices within λ of R, of which this mixture is one.
+    """
+    mixed = log_det((1 - _RANGE) * R + _RANGE * np.eye(len(R)), overwrite=True)
+    return max(len(R) + log_det(R), mixed), len(R) + mixed

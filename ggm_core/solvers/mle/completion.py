@@ -1,0 +1,97 @@
+"""The iteration behind a graph's maximum likelihood fit, on the correlation scale.
+
+The fitted covariance is the completion of R's entries on the graph that has the largest determinant.
+``kernels.constrained`` has the update of one column.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from ggm_core.model.arrays import Array
+
+Adjacency = NDArray[np.bool_]
+
+_COLUMNS_AT_ONCE = 256
+# The longer a fit takes, the further each column overshoots.
+_RELAXATION = (1.0, 1.2, 1.2, 1.3, 1.4, 1.4, 1.4, 1.5)
+_CLOSENESS = (0.9, 0.99, 0.999, 0.9999, 0.999999)
+SINGULAR = 1e-13
+"""A variable with a smaller share of its variance left is a combination of its neighbours."""
+
+
+@dataclass(frozen=True)
+class Iterate:
+    """A positive definite W, and each variable's variance given the rest when it was last updated."""
+
+    W: Array
+    residual: Array
+
+    @classmethod
+    def independent(cls, p: int) -> "Iterate":
+        return cls(np.eye(p), np.ones(p))
+
+    def copy(self) -> "Iterate":
+        return Iterate(self.W.copy(), self.residual.copy())
+
+
+class Completion:
+    """Fits graph after graph to one correlation matrix. ``pulse`` is called often during long work."""
+
+    def __init__(self, R: Array, pulse: Callable[[], None] = lambda: None) -> None:
+        self.R, self.pulse = R, pulse
+        self._B = np.zeros_like(R)
+        self._chunks = np.array_split(np.arange(len(R), dtype=np.int64), -(-len(R) // _COLUMNS_AT_ONCE))
+        groups = _near_duplicates(R)
+        self._members = np.array([i for group in groups for i in group], np.int64)
+        self._ends = np.cumsum([len(group) for group in groups], dtype=np.int64)
+
+    def sweeps(
+        self, graph: Adjacency, iterate: Iterate, most: int, first: NDArray[np.int64] | None = None
+    ) -> Iterator[float]:
+        """Improve ``iterate`` in place, starting with the columns ``first``.
+
+        Yields about how much log det W rose in each sweep, or ∞ while W does not yet match R on the graph.
+        Ends after ``most`` sweeps, or when W becomes singular.
+        """
+        from ggm_core.solvers.mle.kernels import sweep, sweep_groups
+
+        state = (self.R, graph, iterate.W, self._B, iterate.residual)
+        if first is not None:
+            sweep(*state, first, 1.0)
+        for count in range(most):
+            if len(self._ends):
+                sweep_groups(graph, iterate.W, self._members, self._ends)
+            total, feasible = 0.0, True
+            for columns in self._chunks:
+                self.pulse()
+                rise, matched = sweep(*state, columns, _RELAXATION[min(count, len(_RELAXATION) - 1)])
+                total, feasible = total + rise, feasible and matched
+            if not total < np.inf or (not feasible and iterate.residual.min() < SINGULAR):
+                return
+            yield total if feasible else np.inf
+
+    def precision(self, iterate: Iterate) -> Array:
+        """Ω from the latest sweep's regressions. It has the graph's zeros, and nears W⁻¹ as they settle."""
+        from ggm_core.solvers.lasso.kernels.penalised import assemble
+
+        omega = np.empty_like(self.R)
+        assemble(self._B, iterate.residual, omega)
+        return omega
+
+
+def _near_duplicates(R: Array) -> list[tuple[int, ...]]:
+    """The clusters of variables linked by correlations above each level of closeness, widest first."""
+    groups: dict[tuple[int, ...], None] = {}
+    for level in _CLOSENESS:
+        close = (level < R) | (-level > R)
+        if np.count_nonzero(close) == len(R):
+            break
+        _, labels = connected_components(csr_array(close), directed=False)
+        for label in np.flatnonzero(np.bincount(labels) > 1):
+            groups[tuple(np.flatnonzero(labels == label).tolist())] = None
+    return list(groups)

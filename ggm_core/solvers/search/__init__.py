@@ -1,0 +1,1 @@
+"""The search for the graph with the best extended BIC."""

@@ -1,0 +1,121 @@
+"""The extended BIC of a graph at its maximum likelihood fit: −2ℓ + E log n + 2γ log C(M, E).
+
+E counts the edges and M = p(p − 1)/2 the pairs. −2ℓ is n(tr RΩ − log det Ω), on the correlation scale.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import lgamma, log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggm_core.model.arrays import Array, inverse
+from ggm_core.solvers.factor import is_singular, log_det, sparse_log_det
+from ggm_core.solvers.mle.completion import Adjacency, Completion, Iterate
+from ggm_core.solvers.mle.newton import newton
+
+ACCURACY = 1e-3
+"""The smallest difference between two scores that the search tells apart."""
+
+_MOST_SWEEPS = 200
+# A fit with this few free entries goes over to Newton's method when the sweeps are slow.
+_NEWTON_SIZE, _SWEEPS_BEFORE_NEWTON = 400, 30
+# Above this many variables, the dense factorisation behind a lower bound costs more sweeps than it saves.
+_BOUNDED = 300
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A graph with its fit. The score is that of an actual Ω, so it errs high, by about ``accuracy``."""
+
+    graph: Adjacency
+    iterate: Iterate
+    score: float
+    accuracy: float
+
+
+class Criterion:
+    """Scores graphs for one sample, and predicts how the score changes when one edge does."""
+
+    def __init__(self, R: Array, n: float, gamma: float, pulse: Callable[[], None]) -> None:
+        self.R, self.n, self.gamma = R, n, gamma
+        self.pairs = len(R) * (len(R) - 1) // 2
+        self.singular = is_singular(R)
+        # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
+        self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular or n <= len(R) else len(R)
+        self.completion = Completion(R, pulse)
+        self.slow_fits = 0
+        self._costs: dict[int, float] = {}
+
+    def cost(self, edges: int) -> float:
+        """E log n + 2γ log C(M, E)."""
+        if edges not in self._costs:
+            choices = lgamma(self.pairs + 1) - lgamma(edges + 1) - lgamma(self.pairs - edges + 1)
+            self._costs[edges] = edges * log(self.n) + 2 * self.gamma * choices
+        return self._costs[edges]
+
+    def empty(self) -> Candidate:
+        p = len(self.R)
+        return Candidate(np.zeros((p, p), bool), Iterate.independent(p), self.n * p, 0.0)
+
+    def refit(
+        self,
+        graph: Adjacency,
+        start: Iterate,
+        accuracy: float = ACCURACY,
+        beat: float = np.inf,
+        changed: NDArray[np.int64] | None = None,
+    ) -> Candidate | None:
+        """Fit ``graph`` from ``start``, ``changed`` variables first. None unless it scores below ``beat``.
+
+        log det W + p is a lower bound on −2ℓ/n that rises with every sweep, so a loser is given up early.
+        """
+        p, n, iterate = len(graph), self.n, start.copy()
+        edges = int(np.count_nonzero(graph)) // 2
+        cost, small = self.cost(edges), p + edges <= _NEWTON_SIZE
+        most = _SWEEPS_BEFORE_NEWTON if small else _MOST_SWEEPS
+        score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
+        for count, rise in enumerate(self.completion.sweeps(graph, iterate, most, changed), 1):
+            settled = rise <= due or count == most
+            if rise == np.inf or not (settled or (bounded and beat < np.inf and count % 3 == 1)):
+                continue
+            bound = n * (log_det(iterate.W) + p) + cost if bounded else -np.inf
+            if bound >= beat:
+                return None
+            if settled:
+                last, score = score, self._misfit(self.completion.precision(iterate)) + cost
+                if score < np.inf and (score - bound if bounded else last - score) <= accuracy:
+                    break
+                due = rise / 2
+        else:
+            if small:
+                self.slow_fits += 1
+                guess = self.completion.precision(iterate)
+                omega, found = newton(
+                    self.R,
+                    graph,
+                    guess,
+                    self.completion.pulse,
+                    exists=not self.singular,
+                    steps=50,
+                    tol=np.sqrt(accuracy / n),
+                )
+                if not found:
+                    return None
+                iterate = Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal())
+                score = self._misfit(omega) + cost
+        return Candidate(graph, iterate, score, accuracy) if score < beat else None
+
+    def _misfit(self, omega: Array) -> float:
+        return self.n * (float(np.vdot(self.R, omega)) - sparse_log_det(omega))
+
+    def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:
+        """The predicted change in score from toggling each pair below the diagonal; ∞ for all else."""
+        from ggm_core.solvers.search.kernels.forecast import forecast
+
+        edges, change = int(np.count_nonzero(graph)) // 2, np.empty_like(self.R)
+        here = self.cost(edges)
+        adding, dropping = self.cost(min(edges + 1, self.pairs)) - here, self.cost(max(edges - 1, 0)) - here
+        forecast(self.R, graph, iterate.W, self.n, adding, dropping, self.largest_degree, change)
+        return change

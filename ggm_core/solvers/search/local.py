@@ -1,0 +1,123 @@
+"""Improving a graph by adding and dropping edges. Forecasts rank the moves; a refit decides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggm_core.model.arrays import Array
+from ggm_core.solvers.mle.completion import Adjacency
+from ggm_core.solvers.search.criterion import ACCURACY, Candidate, Criterion
+
+Moves = NDArray[np.int64]
+"""One pair of variables a row. A move adds that edge if it is absent, and drops it if it is present."""
+
+# The noise in each round of a cycle, and how much worse than the best a cycle may end and still be kept.
+_TEMPERATURES = np.geomspace(2.5, 0.5, 12).tolist()
+_SLACK = 2.0
+_SEED, _STOCK = 0, 4096
+# Nearly collinear variables make every fit dear. Annealing ends after this many have needed Newton's method.
+_MOST_SLOW_FITS = 150
+
+
+def descend(criterion: Criterion, current: Candidate, tries: int, margin: float = 0.0) -> Iterator[Candidate]:
+    """``current``, then ever better graphs.
+
+    One refit tries many moves on different variables, and half as many when that fails. The descent ends when
+    the best ``tries`` single moves all fail, counting only those forecast to lose less than ``margin``.
+    """
+    better: Candidate | None = current
+    while better:
+        current = better
+        yield current
+        change = criterion.forecast(current.graph, current.iterate)
+        moves, better = _promising(change, current.graph), None
+        while not better and len(moves) > 1:
+            promised = -float(change[moves[:, 0], moves[:, 1]].sum())
+            better = _attempt(criterion, current, moves, max(ACCURACY, promised / 100))
+            moves = moves[: len(moves) // 2]
+        if better:
+            continue
+        if current.accuracy > ACCURACY:
+            sharper = criterion.refit(current.graph, current.iterate)
+            if sharper and sharper.score < current.score:
+                current = sharper
+                yield current
+        singles = (divmod(place, len(change)) for place in _ranked(change, margin)[:tries].tolist())
+        attempts = (_attempt(criterion, current, np.array([move])) for move in singles)
+        better = next(filter(None, attempts), None)
+
+
+def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Candidate]:
+    """Climb out of a local optimum again and again, and yield the best graph so far after each cycle.
+
+    A cycle makes rounds of moves on noisy forecasts, with ever less noise, and then descends. Every other one
+    begins by joining two neighbours to everything, since some edges are worth having only together.
+    """
+    random, p = np.random.default_rng(_SEED), len(start.graph)
+    best = current = start
+    # Each round takes its noise from a random place in one stock, which is cheaper than drawing it afresh.
+    stock = random.logistic(0, 1, p * p + _STOCK if cycles else 0)
+    for cycle in range(cycles):
+        if criterion.slow_fits > _MOST_SLOW_FITS:
+            return
+        origin = _filled(criterion, current, random) if cycle % 2 else current
+        graph, iterate = origin.graph.copy(), origin.iterate.copy()
+        places = random.integers(_STOCK, size=len(_TEMPERATURES)).tolist()
+        for temperature, place in zip(_TEMPERATURES, places, strict=True):
+            change = criterion.forecast(graph, iterate)
+            change += temperature * stock[place : place + p * p].reshape(p, p)
+            moves = _promising(change, graph)
+            _toggle(graph, moves)
+            # One sweep keeps the fit close enough for the next forecast.
+            if len(moves) and not list(criterion.completion.sweeps(graph, iterate, 1, moves.ravel())):
+                graph, iterate = origin.graph, origin.iterate
+                break
+        if not np.array_equal(graph, current.graph) and (cooled := criterion.refit(graph, iterate, 0.1)):
+            *_, cooled = descend(criterion, cooled, tries=3)
+            if cooled.score < best.score + _SLACK:
+                current = cooled
+            if cooled.score < best.score - ACCURACY:
+                best = cooled
+        yield best
+
+
+def _filled(criterion: Criterion, current: Candidate, random: np.random.Generator) -> Candidate:
+    """``current`` with a random variable, and one of its neighbours, joined to every other."""
+    graph = current.graph.copy()
+    if criterion.largest_degree < len(graph):
+        return current
+    hub = int(random.integers(len(graph)))
+    hubs = np.array([hub, *random.permutation(np.flatnonzero(graph[hub]))[:1]])
+    graph[hubs] = graph[:, hubs] = True
+    np.fill_diagonal(graph, False)
+    return criterion.refit(graph, current.iterate, accuracy=10.0, changed=hubs) or current
+
+
+def _attempt(
+    criterion: Criterion, current: Candidate, moves: Moves, accuracy: float = ACCURACY
+) -> Candidate | None:
+    graph = current.graph.copy()
+    _toggle(graph, moves)
+    return criterion.refit(graph, current.iterate, accuracy, current.score - ACCURACY, np.unique(moves))
+
+
+def _toggle(graph: Adjacency, moves: Moves) -> None:
+    from ggm_core.solvers.search.kernels.moves import toggle
+
+    toggle(graph, moves)
+
+
+def _ranked(change: Array, limit: float) -> NDArray[np.int64]:
+    """The flat places of the moves whose forecast is below ``limit``, best first."""
+    found = (change < limit).ravel().nonzero()[0]
+    return found[change.take(found).argsort(kind="stable")[: 20 * len(change)]]
+
+
+def _promising(change: Array, graph: Adjacency) -> Moves:
+    """The best moves that are forecast to gain and hardly affect each other."""
+    from ggm_core.solvers.search.kernels.moves import compatible
+
+    ranked = _ranked(change, 0.0)
+    moves = np.empty((len(ranked), 2), np.int64)
+    return moves[: compatible(ranked, graph, moves)]

@@ -1,0 +1,146 @@
+"""Choose a graph: minimise the extended BIC, −2ℓ + E log n + 2γ log C(M, E), over maximum likelihood fits.
+
+ℓ is the graph's maximised log likelihood, E its number of edges and M = p(p − 1)/2. The lasso only proposes
+graphs; its shrunken estimates are never scored or returned.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import lapack, solve_triangular
+
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress
+from ggm_core.solvers.factor import block
+from ggm_core.solvers.inputs import checked_covariance, checked_number
+from ggm_core.solvers.lasso.descent import Descent
+from ggm_core.solvers.mle.solve import GraphFit, as_graph_fit, maximise
+from ggm_core.solvers.search.criterion import Candidate, Criterion
+from ggm_core.solvers.search.local import anneal, descend
+
+_PATH = np.geomspace(1, 0.01, 25)[1:]
+_PATH_PATIENCE = 3
+# Up to this many variables, a refit is cheap enough to double-check moves that are forecast to lose.
+_THOROUGH = 60
+# With less than this share of a variable's variance left, rounding error swamps the criterion.
+_COLLINEAR = 1e-11
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The chosen graph's ``fit`` and ``criterion``, and the ``penalty`` of the lasso graph it grew from.
+
+    Both numbers are on the correlation scale, with −2ℓ = n(tr RΩ − log det Ω).
+    """
+
+    fit: GraphFit
+    criterion: float
+    penalty: float
+
+
+def select_graph(
+    S: ArrayLike,
+    n: float,
+    gamma: float = 0.75,
+    progress: Progress | None = None,
+    *,
+    names: Sequence[str] | None = None,
+) -> Selection:
+    """Refit the graphs on a lasso path, take the best, and improve it by adding and dropping edges.
+
+    S is the correlation (or covariance) matrix of ``n`` rows; γ = 0 gives the ordinary BIC. The same input
+    always gives the same graph. ``progress`` is called often with a fraction that never falls; an exception
+    from it ends the work.
+
+    >>> chain = [[1, 0.6, 0.37], [0.6, 1, 0.6], [0.37, 0.6, 1]]
+    >>> select_graph(chain, n=200).fit.precision != 0
+    array([[ True,  True, False],
+           [ True,  True,  True],
+           [False,  True,  True]])
+    """
+    R, std, labels = checked_covariance(S, names)
+    n = checked_number(n, "solver_sample_size", least=1, strictly=True)
+    gamma = checked_number(gamma, "solver_gamma")
+    meter, order = Meter(progress), _canonical_order(R)
+    meter.pulse()
+    _refuse_collinear(R, n, labels)
+    criterion = Criterion(block(R, order), n, gamma, meter.pulse)
+    best, penalty = _best_on_path(criterion, meter)
+    best = _improved(criterion, best, meter)
+
+    back = np.argsort(order)
+    graph, start = block(best.graph, back), block(best.iterate.W, back)
+    cost = criterion.cost(int(np.count_nonzero(graph)) // 2)
+    del criterion, best
+    fit, misfit = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
+    meter.reach(1.0)
+    return Selection(fit, n * misfit + cost, penalty)
+
+
+def _canonical_order(R: Array) -> NDArray[np.intp]:
+    """An order that comes from the correlations alone, so that the order of the columns cannot matter."""
+    return np.argsort(-np.einsum("ij,ij->i", R, R).round(9), kind="stable")
+
+
+def _refuse_collinear(R: Array, n: float, names: Sequence[str]) -> None:
+    """Joining a few collinear variables to each other makes the likelihood infinite, so no graph is best.
+
+    A dependency among a large share of n variables comes only from having few rows, and is no obstacle.
+    """
+    factor, order, rank, _ = lapack.dpstrf(R.T, tol=_COLLINEAR, lower=True)
+    if rank == len(R):
+        return
+    weights = solve_triangular(factor[:rank, :rank], factor[rank:, :rank].T, lower=True, trans="T")
+    involved = np.abs(weights) > 1e-4
+    sparsest = int(involved.sum(axis=0).argmin())
+    members = np.append(order[:rank][involved[:, sparsest]], order[rank + sparsest]) - 1
+    if len(members) > n / 4:
+        members = np.argwhere(np.triu(1 - R * R < _COLLINEAR, 1))[:1].ravel()
+    if len(members):
+        raise GGMError("collinear", names=[names[i] for i in sorted(members)])
+
+
+def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]:
+    """The path is followed until its graphs are clearly getting worse."""
+    p = len(criterion.R)
+    largest = float(np.abs(np.tril(criterion.R, -1)).max())
+    descent = Descent(criterion.R, np.ones(p))
+    best = latest = criterion.empty()
+    chosen, setbacks, nothing = largest, 0, best.score
+    for step, penalty in enumerate((largest * _PATH).tolist() if largest else []):
+        meter.reach(0.4 * (1 - 0.85**step))
+        graph = descent.support(penalty, meter.pulse)
+        if np.array_equal(graph, latest.graph):
+            continue
+        if graph.sum(axis=1).max() > criterion.largest_degree:
+            break
+        latest = criterion.refit(graph, latest.iterate, accuracy=0.02 * p) or latest
+        setbacks += 1
+        if latest.score < best.score:
+            best, chosen, setbacks = latest, penalty, 0
+        if setbacks == _PATH_PATIENCE or latest.score - best.score > 20 + (nothing - best.score) / 10:
+            break
+    return best, chosen
+
+
+def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate:
+    p, best = len(criterion.R), start
+    # The work of a cycle grows with p², and small problems have few optima to visit.
+    cycles = min(criterion.pairs // 2, 40, 12_000 // p**2)
+    if criterion.gamma < 0.25:
+        # Cheap edges make many more optima.
+        cycles = max(cycles, min(2 * criterion.pairs, 400_000 // p**3))
+    for step, found in enumerate(descend(criterion, best, tries=5)):
+        best = found
+        meter.reach(0.9 - 0.5 * 0.92**step)
+    for step, found in enumerate(anneal(criterion, best, cycles)):
+        best = found
+        meter.reach(0.9 + 0.05 * step / cycles)
+    if p <= _THOROUGH:
+        for found in descend(criterion, best, tries=2 * p, margin=10.0):
+            best = found
+    meter.reach(0.95)
+    return best

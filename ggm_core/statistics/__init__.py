@@ -1,0 +1,1 @@
+"""From a Dataset to the Sample that a method is given."""

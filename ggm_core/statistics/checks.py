@@ -1,0 +1,77 @@
+"""A short check of the data for what would mislead a Gaussian model, with the remedy for each finding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.statistics.correlation import z_scores
+from ggm_core.statistics.rows import Rows
+from ggm_core.text import Message
+
+STRONG_SKEW = 2.0
+FAR_OUT = 6.0
+"""An outlier lies this many standard deviations from the median, as judged by the middle 80% of cells."""
+_MIDDLE_80 = 2.563
+_MOSTLY_BLANK = 0.5
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The remedy is to change the ``settings``, or to leave out the variables in ``drop``."""
+
+    kind: str
+    message: Message
+    settings: Mapping[str, str] = field(default_factory=dict)
+    drop: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class DataCheck:
+    """One entry for each variable: its share of blanks, its skewness, and its count of outliers."""
+
+    names: tuple[str, ...]
+    blank: Array
+    skew: Array
+    outliers: Array
+    findings: tuple[Finding, ...]
+
+
+def check_rows(rows: Rows) -> DataCheck:
+    """Ordinal variables are bounded, so they are never called skewed."""
+    names, values = rows.names[: rows.drawn], rows.values[:, : rows.drawn]
+    ordinal, blank = rows.ordinal[: rows.drawn], np.isnan(values).mean(axis=0)
+    skew, bulk_skew, outliers = np.zeros((3, len(names)))
+    for j, column in enumerate(values.T):
+        cells = column[~np.isnan(column)]
+        low, middle, high = np.quantile(cells, [0.1, 0.5, 0.9])
+        # On a scale of whole numbers, a spread of less than one step says little.
+        std = max((high - low) / _MIDDLE_80, float(np.mean(cells % 1 == 0) > 0.9 and low % 1 == 0))
+        far = np.abs(cells - middle) > FAR_OUT * (std or np.inf)
+        skew[j], outliers[j] = _skewness(cells), np.count_nonzero(far)
+        bulk_skew[j] = _skewness(cells[~far]) if far.any() else skew[j]
+
+    def worst(size: Array, chosen: NDArray[np.bool_]) -> list[str]:
+        return [names[j] for j in np.argsort(-size, kind="stable") if chosen[j]]
+
+    def finding(kind: str, listed: list[str], **remedy: Any) -> list[Finding]:
+        message = Message(f"check.{kind}", {"names": listed[:3], "count": len(listed)})
+        return [Finding(kind, message, **remedy)] if listed else []
+
+    # Where a few outliers make all the skew, it is they that should be named.
+    skewed = (np.abs(skew) > STRONG_SKEW) & (np.abs(bulk_skew) > STRONG_SKEW / 2) & ~ordinal
+    sparse = worst(blank, blank > _MOSTLY_BLANK)
+    findings = (
+        *finding("skew", worst(np.abs(skew), skewed), settings={"correlation": "npn"}),
+        *finding("outliers", worst(outliers, outliers > 0), settings={"correlation": "npn"}),
+        *finding("blank", sparse, drop=tuple(sparse)),
+        *finding("ordinal", worst(np.abs(skew), ordinal), settings={"correlation": "polychoric"}),
+    )
+    return DataCheck(names, frozen(blank), frozen(skew), frozen(outliers), findings)
+
+
+def _skewness(cells: Array) -> float:
+    return float(np.mean(z_scores(cells) ** 3)) if np.ptp(cells) else 0.0

@@ -1,0 +1,80 @@
+"""Transforms of columns, and correlation matrices that may need mending."""
+
+import numpy as np
+from scipy.linalg import eigh, lapack
+from scipy.special import ndtri
+
+from ggm_core.model.arrays import Array, unit_diagonal
+
+
+def uniform_scores(values: Array) -> Array:
+    """rank/(n + 1) in each column. Ties share their mean rank, and blanks stay blank.
+
+    >>> uniform_scores(np.array([[10.0], [np.nan], [99.0], [10.0]])).ravel().tolist()
+    [0.375, nan, 0.75, 0.375]
+    """
+    scores = np.full(values.shape, np.nan)
+    for j, column in enumerate(values.T):
+        seen = ~np.isnan(column)
+        _, places, counts = np.unique(column[seen], return_inverse=True, return_counts=True)
+        scores[seen, j] = (np.cumsum(counts) - (counts - 1) / 2)[places] / (len(places) + 1)
+    return scores
+
+
+def normal_scores(values: Array) -> Array:
+    """The nonparanormal transform Φ⁻¹(rank/(n + 1))."""
+    return np.asarray(ndtri(uniform_scores(values)))
+
+
+def z_scores(values: Array) -> Array:
+    """Mean 0 and variance 1 (divisor n) over each column's cells; a constant column becomes 0."""
+    mean = np.nanmean if np.isnan(values).any() else np.mean
+    centred = values - mean(values, axis=0)
+    std = np.sqrt(mean(centred * centred, axis=0))
+    return np.asarray(centred / np.where(std > 0, std, 1))
+
+
+def pairwise(Z: Array) -> tuple[Array, Array]:
+    """Each pair's correlation over the rows that have both, NaN if there is none; and those rows' count."""
+    seen, filled = (~np.isnan(Z)).astype(float), np.nan_to_num(Z)
+    counts, sums, squares = seen.T @ seen, filled.T @ seen, (filled * filled).T @ seen
+    with np.errstate(all="ignore"):
+        variation = squares - sums * sums / counts
+        variation[variation <= 1e-12 * squares] = np.nan
+        R = (filled.T @ filled - sums * sums.T / counts) / np.sqrt(variation * variation.T)
+    np.fill_diagonal(R, 1.0)
+    return np.clip(R, -1, 1), counts
+
+
+def smallest_eigenvalue(R: Array) -> float:
+    """0 for a positive semidefinite matrix, which is much quicker to recognise."""
+    if not lapack.dpotrf(R + 1e-10 * np.eye(len(R)), lower=True)[1]:
+        return 0.0
+    return float(eigh(R, eigvals_only=True, subset_by_index=(0, 0))[0])
+
+
+def made_definite(R: Array) -> Array:
+    """Raises the small eigenvalues to the size of the most negative one, kept within 0.001 to 0.1.
+
+    The nearest semidefinite matrix is singular, and its inverse would be mostly noise.
+    """
+    values, vectors = eigh(R)
+    mended = (vectors * np.maximum(values, np.clip(-values[0], 1e-3, 0.1))) @ vectors.T
+    return unit_diagonal(mended + mended.T)
+
+
+def shrinkage_intensity(R: Array, n: float, Z: Array | None) -> float:
+    """Σ var(r_ij) / Σ r_ij² over the pairs, at most 1 (Schäfer and Strimmer, 2005).
+
+    The variances come from the standardised rows Z or, without rows, from the Gaussian's (1 + r²)/(n − 1).
+    """
+    p = len(R)
+    size = float(np.vdot(R, R)) - p
+    if Z is None:
+        noise = (p * (p - 1) + size) / (n - 1)
+    else:
+        filled = np.nan_to_num(Z)
+        squares, products = filled * filled, filled.T @ filled / n
+        fourth = float((squares.sum(axis=1) ** 2).sum() - np.vdot(squares, squares)) / n
+        noise = (fourth - float(np.vdot(products, products) - (products.diagonal() ** 2).sum())) / (n - 1)
+    return float(np.clip(noise / size, 0, 1)) if size > 0 else 1.0

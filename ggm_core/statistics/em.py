@@ -1,0 +1,80 @@
+"""The maximum likelihood mean and covariance of Gaussian rows with blanks, by the EM algorithm.
+
+With K = Σ⁻¹, a row's blanks m given its other cells o have mean μ_m − K_mm⁻¹ K_mo (x_o − μ_o) and covariance
+K_mm⁻¹. Rows with equally many blanks are worked together. Steps are extrapolated by SQUAREM
+(Varadhan and Roland, 2008).
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from ggm_core.model.arrays import Array, inverse
+
+_TOLERANCE = 1e-7
+_MOST_CYCLES = 150
+_BATCH = 2_000_000
+# Standardised variables with less variance left than 1 in this many are heading for a singular matrix.
+_DEGENERATE = 1e7
+
+
+def em_moments(Z: Array, ridge: float, pulse: Callable[[], None]) -> tuple[Array, Array] | None:
+    """The mean and covariance of standardised rows; None if the estimate degenerates or does not settle.
+
+    ``ridge`` shrinks the correlations that predict the blanks, and leaves the observed cells alone.
+    """
+    step = _Step(Z, ridge, pulse)
+    state = np.vstack([np.eye(Z.shape[1]), np.zeros(Z.shape[1])])
+    try:
+        for _ in range(_MOST_CYCLES):
+            once = step(state)
+            first = once - state
+            if np.abs(first).max() < _TOLERANCE:
+                return once[-1], once[:-1]
+            twice = step(once)
+            bend = twice - once - first
+            reach = float(np.clip(np.linalg.norm(first) / (np.linalg.norm(bend) + 1e-300), 1, 16))
+            leap, state = state + 2 * reach * first + reach**2 * bend, twice
+            with suppress(np.linalg.LinAlgError):
+                state = step(leap)
+    except np.linalg.LinAlgError:
+        pass
+    return None
+
+
+class _Step:
+    """One E and M step on a state that is Σ with μ as a last row."""
+
+    def __init__(self, Z: Array, ridge: float, pulse: Callable[[], None]) -> None:
+        self.n, self.ridge, self.pulse = len(Z), ridge, pulse
+        blank = np.isnan(Z)
+        counts = blank.sum(axis=1)
+        whole = Z[counts == 0]
+        self.total, self.products = whole.sum(axis=0), whole.T @ whole
+        self.batches = []
+        for count in np.unique(counts[counts > 0]).tolist():
+            rows, size = np.flatnonzero(counts == count), max(1, _BATCH // (count**2 + Z.shape[1]))
+            for part in np.split(rows, range(size, len(rows), size)):
+                self.batches.append((Z[part], np.nonzero(blank[part])[1].reshape(-1, count)))
+
+    def __call__(self, state: Array) -> Array:
+        sigma, mean, p = state[:-1], state[-1], state.shape[1]
+        K = inverse((1 - self.ridge) * sigma + self.ridge * np.diag(sigma.diagonal()))
+        if K.diagonal().max() > _DEGENERATE:
+            raise np.linalg.LinAlgError("degenerate")
+        total, products = self.total.copy(), self.products.copy()
+        for rows, blanks in self.batches:
+            self.pulse()
+            filled = np.nan_to_num(rows - mean)
+            cells = blanks[:, :, None] * p + blanks[:, None, :]
+            covariance = np.linalg.inv(K.ravel()[cells])
+            pull = np.take_along_axis(filled @ K, blanks, axis=1)
+            np.put_along_axis(filled, blanks, -np.einsum("rij,rj->ri", covariance, pull), axis=1)
+            filled += mean
+            total += filled.sum(axis=0)
+            products += filled.T @ filled + np.bincount(cells.ravel(), covariance.ravel(), p * p).reshape(
+                p, p
+            )
+        mean = total / self.n
+        return np.vstack([(products + products.T) / (2 * self.n) - np.outer(mean, mean), mean])

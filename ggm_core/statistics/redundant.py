@@ -1,0 +1,99 @@
+"""Columns that only repeat others: a copy, a total or a mean.
+
+Given the rest, such a column has no variance left, so Ω would describe the arithmetic and not the data.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
+
+from ggm_core.data.dataset import Dataset
+from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.statistics.correlation import pairwise, z_scores
+from ggm_core.text import Message
+
+# Shares of a column's variance that the others leave. A sum or mean that was rounded leaves a little.
+_EXACT, _ROUNDED = 1e-10, 2e-3
+_SPARE_ROWS = 6
+
+
+def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
+    """The data with each copy, total or exact combination set aside, and its parts named."""
+    drawn = [j for j, name in enumerate(data.names) if name not in covariates]
+    names = [data.names[j] for j in drawn]
+    if data.values is None:
+        S = np.asarray(data.matrix)[np.ix_(drawn, drawn)]
+        found = list(_combinations(unit_diagonal(S), np.sqrt(S.diagonal()), data.n or 0, _EXACT))
+    else:
+        found = _in_rows(data.values[:, drawn] if covariates else data.values)
+    reasons = {
+        names[column]: Message(f"redundant.{kind}", {"names": [names[j] for j in parts]})
+        for column, kind, parts in found
+    }
+    if not reasons:
+        return data
+    columns = tuple(replace(one, reason=reasons.get(one.name, one.reason)) for one in data.columns)
+    return replace(data, columns=columns)
+
+
+def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
+    whole = values[~np.isnan(values).any(axis=1)]
+    if len(whole) > _SPARE_ROWS:
+        Z = z_scores(whole)
+        found = list(_combinations(Z.T @ Z / len(Z), whole.std(axis=0), len(Z), _ROUNDED))
+    else:
+        found = []
+    if len(whole) < len(values):
+        # Columns may agree in the few complete rows and differ in the others.
+        found = [item for item in found if _holds(values[:, [*item[2], item[0]]])]
+    if len(whole) <= values.shape[1] + _SPARE_ROWS:
+        R, counts = pairwise(z_scores(values))
+        copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
+        known = {column for column, _, _ in found}
+        found += [
+            (j, "copy", [int(row.argmax())]) for j, row in enumerate(copies) if row.any() and j not in known
+        ]
+    return found
+
+
+def _holds(values: Array) -> bool:
+    Z = z_scores(values[~np.isnan(values).any(axis=1)])
+    return bool(np.linalg.eigvalsh(Z.T @ Z / len(Z))[0] < _ROUNDED)
+
+
+def _combinations(R: Array, std: Array, n: int, loosest: float) -> Iterator[tuple[int, str, list[int]]]:
+    """Regresses each column on the first of those before it, as many as the rows can bear."""
+    most = min(len(R), n - _SPARE_ROWS)
+    factor, kept = np.zeros((len(R), max(most, 0))), list[int]()
+    for j in range(len(R) if most > 0 else 0):
+        size = len(kept)
+        left = R[j, j] - factor[j, :size] @ factor[j, :size]
+        if not std[j] or left < -_EXACT:
+            continue
+        if left < loosest and size:
+            weights = solve_triangular(factor[kept, :size], factor[j, :size], lower=True, trans="T")
+            involved = np.abs(weights) > max(1e-4, 6 * np.sqrt(max(left, 0) / (n - size)))
+            members = np.append(np.array(kept)[involved], j)
+            found = _named(members, np.append(weights[involved], -1) / std[members], left < _EXACT)
+            if found:
+                yield found
+                if found[0] == j or left < _EXACT:
+                    continue
+        if size < most and left > _EXACT:
+            factor[:, size] = (R[:, j] - factor[:, :size] @ factor[j, :size]) / np.sqrt(left)
+            kept.append(j)
+
+
+def _named(members: NDArray[np.intp], weights: Array, exact: bool) -> tuple[int, str, list[int]] | None:
+    """Which column to give up, given Σ weights × members = constant in the data's units."""
+    if len(members) <= 2:
+        return (int(members[-1]), "copy", members[:-1].tolist()) if exact and len(members) == 2 else None
+    lone = np.flatnonzero(weights > 0 if (weights > 0).sum() == 1 else weights < 0)
+    if len(lone) == 1:
+        shares = -np.delete(weights, lone) / weights[lone]
+        if any(np.allclose(shares, share, rtol=0.05, atol=0) for share in (1, 1 / len(shares))):
+            return int(members[lone[0]]), "total", np.delete(members, lone).tolist()
+    return (int(members[-1]), "combination", members[:-1].tolist()) if exact else None

@@ -1,0 +1,1 @@
+"""A user's work as a value, and its saved form."""

@@ -1,0 +1,80 @@
+"""What cannot be read gets a message, in both languages, and never a crash."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ggm_core.errors import GGMError
+from ggm_core.reading import limits
+from ggm_core.reading.read import read_table
+
+CLEAN = b"a,b,c\n1,2,4\n3,5,1\n4,4,8\n7,1,2\n"
+REFUSALS = [
+    (b"", {}, "empty_file"),
+    (b" \n\n", {}, "empty_file"),
+    (b",,\n,,\n", {}, "empty_file"),
+    (bytes(range(256)) * 8, {}, "not_a_table"),
+    (b'{"a": [1, 2], "b": [3, 4]}', {}, "not_a_table"),
+    (b"a,b\n", {}, "too_few_data_rows"),
+    (b"a,b\n1,2\n", {}, "too_few_data_rows"),
+    (b"a\n1\n5\n3\n", {}, "one_column"),
+    (b"who,a\nAnn,1\nBo,5\nCy,3\n", {}, "too_few_usable_columns"),
+    (CLEAN.replace(b"3,5,1", b"3,5,5,1"), {}, "uneven_row"),
+    (CLEAN.replace(b"3,5,1", b"3,1").replace(b",", b" "), {}, "uneven_row"),
+    (b"a,b\n1,5,2,5\n3,1,4,2\n2,2,6,1\n", {}, "header_width"),
+    (b"body mass age\n61.5 20\n70.1 31\n55.2 44\n", {}, "header_width"),
+    (CLEAN.replace(b"3,5,1", b'3,5,"1'), {}, "unclosed_quote"),
+    (CLEAN, {"n": 50}, "n_for_rows"),
+    (CLEAN, {"header_row": 40}, "row_past_end"),
+    (CLEAN, {"header_row": 3, "first_row": 2}, "bad_row_order"),
+    (CLEAN, {"decimal": ";"}, "bad_decimal"),
+    (CLEAN, {"separator": "::"}, "bad_separator"),
+    (CLEAN, {"kind": "wide"}, "bad_table_kind"),
+    (CLEAN, {"encoding": "klingon"}, "unknown_encoding"),
+    (CLEAN + b"\xff\xfe\xfa", {"encoding": "utf-8"}, "wrong_encoding"),
+    (CLEAN, {"word_orders": [["low", "Low"]]}, "bad_word_order"),
+    (CLEAN, {"columns": ["a"]}, "too_few_chosen"),
+    (b"1," * 3000 + b"\n", {}, "too_many_columns"),
+]
+
+
+@pytest.mark.parametrize(("raw", "options", "code"), REFUSALS, ids=[code for *_, code in REFUSALS])
+def test_the_refusal_names_its_cause(raw, options, code):
+    with pytest.raises(GGMError) as refusal:
+        read_table(raw, **options)
+    assert refusal.value.code == code
+    assert refusal.value.text("en") != refusal.value.text("zh")
+
+
+@pytest.mark.parametrize(
+    ("limit", "code"),
+    [("MOST_BYTES", "file_too_large"), ("MOST_ROWS", "too_many_rows"), ("MOST_CELLS", "too_many_cells")],
+)
+@pytest.mark.parametrize("separator", [b",", b" "])
+def test_limits(monkeypatch, limit, code, separator):
+    monkeypatch.setattr(limits, limit, 4)
+    with pytest.raises(GGMError) as refusal:
+        read_table(CLEAN.replace(b",", separator))
+    assert refusal.value.code == code
+
+
+def test_paths_that_are_no_file(tmp_path):
+    for path, code in ((tmp_path / "none.csv", "no_such_file"), (tmp_path, "unreadable_file")):
+        with pytest.raises(GGMError) as refusal:
+            read_table(path)
+        assert refusal.value.code == code
+
+
+CELLS = st.sampled_from(
+    ["", "1", "2", "0.5", "1,234", "-999", "NA", "a", "b", "id", "Total", '"', "5%", "no"]
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(CELLS, max_size=5), max_size=8), st.sampled_from(",;\t "))
+def test_any_jumble_is_read_or_refused(rows, separator):
+    with contextlib.suppress(GGMError):
+        data = read_table("\n".join(separator.join(row) for row in rows).encode())
+        assert len({column.name for column in data.columns}) == len(data.preview().columns)
