@@ -74,4 +74,5 @@ def _dense_inverse(scratch: Array) -> tuple[Array, float]:
 
 def is_singular(R: Array) -> bool:
     """Whether one variable of a correlation matrix is, to rounding error, a combination of the others."""
+    # A residual variance under 1e-13 is within the rounding error of a sum of some hundred correlations.
     return bool(lapack.dpstrf(R.T, tol=1e-13, lower=True)[2] < len(R))

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import lapack
 
 from ggm_core.errors import GGMError
-from ggm_core.model.arrays import Array, unit_diagonal
-from ggm_core.model.definite import checked_matrix, weakest
+from ggm_core.model.arrays import Array
+from ggm_core.model.definite import ASYMMETRY, checked_square, entry_error, weakest
 
 # An eigenvalue of a correlation matrix this little below zero is rounding error.
 _ROUNDING = 1e-9
@@ -17,15 +17,23 @@ _ROUNDING = 1e-9
 
 def checked_covariance(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array, Array, tuple[str, ...]]:
     """The correlation matrix, standard deviations and names of a positive semidefinite S."""
-    matrix, labels = checked_matrix(S, names)
-    R = np.ascontiguousarray(unit_diagonal(matrix))
+    from ggm_core.solvers.kernels.copying import to_correlation
+
+    matrix, labels = checked_square(S, names)
+    variances = matrix.diagonal()
+    if not 0 < variances.min() <= variances.max() < np.inf:
+        raise entry_error(matrix, labels)
+    R, std = matrix.copy(), np.sqrt(variances)
+    # One compiled pass checks and scales. NumPy's several passes would be a large part of a sparse lasso.
+    if not to_correlation(R, std, ASYMMETRY):
+        raise entry_error(matrix, labels)
     shifted = R.copy()
     np.fill_diagonal(shifted, 1 + _ROUNDING)
     _, size = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
     if size:
         involved = weakest(R[:size, :size], labels)
         raise GGMError("not_a_covariance", names=involved, eigenvalue=float(np.linalg.eigvalsh(R)[0]))
-    return R, np.sqrt(np.diag(matrix)), labels
+    return R, std, labels
 
 
 def checked_graph(adjacency: ArrayLike, names: Sequence[str]) -> NDArray[np.bool_]:

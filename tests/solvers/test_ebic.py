@@ -60,7 +60,7 @@ def test_a_rough_solution_bounds_the_exact_one(name, radius, table):
             descent.bounds(penalty, radius, lambda: None),
             graphical_lasso(R, penalty, 1e-9).precision,
         )
-        assert -np.inf < found.least_misfit <= np.vdot(R, omega) - np.linalg.slogdet(omega).logabsdet + 1e-8
+        assert -np.inf < found.least_nll <= np.vdot(R, omega) - np.linalg.slogdet(omega).logabsdet + 1e-8
         assert found.fewest_edges <= np.count_nonzero(np.triu(omega, 1))
 
 

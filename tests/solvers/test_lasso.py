@@ -131,8 +131,8 @@ def test_a_fine_path_ends_where_a_cold_start_does(table):
     np.testing.assert_allclose(last.precision, graphical_lasso(S, 0.01, tol=1e-8).precision, atol=1e-4)
 
 
-def test_a_diverging_pace_gives_way_to_a_safe_one(table, monkeypatch):
-    monkeypatch.setattr(descent, "_PACES", ((1.45, 1e4), *descent._PACES[1:]))
+def test_a_diverging_schedule_falls_back_on_a_safe_one(table, monkeypatch):
+    monkeypatch.setattr(descent, "_SCHEDULES", ((1.45, 1e4), *descent._SCHEDULES[1:]))
     S = table("ill_conditioned").corr()
     assert_certified(S, graphical_lasso(S, 0.01))
 

@@ -28,8 +28,8 @@ def adjacency(pairs, p):
 
 def extended_bic(R, n, gamma, pairs):
     omega = fit_graph(R, adjacency(pairs, len(R)), n).precision
-    misfit = np.trace(R @ omega) - np.linalg.slogdet(omega).logabsdet
-    return n * misfit + len(pairs) * log(n) + 2 * gamma * log(comb(comb(len(R), 2), len(pairs)))
+    nll = np.trace(R @ omega) - np.linalg.slogdet(omega).logabsdet
+    return n * nll + len(pairs) * log(n) + 2 * gamma * log(comb(comb(len(R), 2), len(pairs)))
 
 
 @pytest.fixture

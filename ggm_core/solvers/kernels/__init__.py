@@ -1,10 +1,13 @@
-"""The solvers' inner loops, compiled by Numba. Import them inside functions: Numba is slow to load.
+"""The decorators that compile the solvers' inner loops with Numba, and the loops that solvers share.
+
+Each solver keeps its own loops beside it: ``lasso.kernels``, ``mle.kernels`` and ``search.kernels``. Import
+any of them inside functions: Numba is slow to load.
 
 Kernels take C-contiguous, writable arrays and use plain loops, which compile several times faster than
 array expressions. They release the interpreter lock and start no threads of their own.
 
 Numba renews a cached kernel only when that kernel's own file changes: after editing ``blocks.py`` or
-``regression.py``, delete this folder's ``__pycache__``.
+``lasso/kernels/regression.py``, delete every ``__pycache__`` under ``ggm_core/solvers``.
 """
 
 from collections.abc import Callable

@@ -14,6 +14,7 @@ Indices = NDArray[np.uint32]
 PANEL = 16
 """Writing a column touches a cache line in every row. So the new rows of a symmetric matrix are copied to
 their columns this many at a time, and a row that is needed before then catches up alone."""
+# Entries tested for zero at once: enough to fill several vectors, few enough to be all zero in a sparse row.
 _STRETCH = 32
 
 
@@ -92,7 +93,9 @@ def nonzeros(matrix: Array, j: int, places: Indices) -> int:
         first, found = np.uint64(stretch * _STRETCH), False
         for i in range(_STRETCH):
             found |= matrix[j, first + np.uint64(i)] != 0
-        for i in range(_STRETCH if found else 0):
+        if not found:
+            continue
+        for i in range(_STRETCH):
             places[size] = first + np.uint64(i)
             size += matrix[j, first + np.uint64(i)] != 0
     for i in range(p - p % _STRETCH, p):

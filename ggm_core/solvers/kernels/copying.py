@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from ggm_core.model.arrays import Array
 from ggm_core.solvers.kernels import kernel
 
+# Columns to a pass: few enough that their mirror-image rows stay in the cache.
 _TILE = 16
 
 
 @kernel
-def standardise(R: Array, std: Array) -> bool:
-    """Turn a covariance matrix into its correlations. False unless it is finite and symmetric to rounding."""
+def to_correlation(R: Array, std: Array, tol: float) -> bool:
+    """Turn a covariance matrix into its correlations. False unless they are finite and symmetric to tol."""
     p, faults = len(R), 0
     for first in range(0, p, _TILE):
         last = min(p, first + _TILE)
@@ -19,7 +20,7 @@ def standardise(R: Array, std: Array) -> bool:
             for j in range(np.uint32(max(first, i + 1)), np.uint32(last)):
                 scale = 1 / (std[i] * std[j])
                 upper, lower = R[i, j] * scale, R[j, i] * scale
-                faults += not abs(upper - lower) < 1e-12
+                faults += not abs(upper - lower) <= tol
                 R[i, j] = R[j, i] = (upper + lower) / 2
     for j in range(p):
         R[j, j] = 1.0

@@ -29,6 +29,7 @@ def eliminate(A: Array, order: Indices) -> int:
         for i in range(p):
             least = min(least, entries[i] * p + i)
         fewest, j = least // p, least % p
+        # A row of a few entries is cheap however few rows are left.
         if fewest > 4 + _DENSE * (p - done):
             return done
         if not A[j, j] > 0:

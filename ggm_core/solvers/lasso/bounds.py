@@ -15,11 +15,14 @@ from ggm_core.solvers.factor import log_det, sparse_log_det
 
 
 class Bounds(NamedTuple):
-    """Each figure adds up over the diagonal blocks of Ω. The misfit is tr RΩ − log det Ω."""
+    """Each figure adds up over the diagonal blocks of Ω.
 
-    least_misfit: float
+    ``nll`` is tr RΩ − log det Ω: the negative log likelihood times 2/n, less a constant.
+    """
+
+    least_nll: float
     fewest_edges: int
-    misfit: float
+    nll: float
     edges: int
     trace: float
     """The last three are the rough solution's own."""
@@ -31,12 +34,13 @@ def bound_solution(R: Array, weight: Array, W: Array, omega: Array) -> tuple[Bou
 
     dual = W.copy()
     trace, fitted, penalty, mismatch = fit_terms(R, weight, omega, dual)
-    misfit, rounding = fitted - sparse_log_det(omega), 1e-14 * trace
-    gap = abs(misfit + penalty - log_det(dual, overwrite=True) - len(R)) + rounding
+    # The rounding error of the sums grows with the size of Ω, and must count against the proof.
+    nll, rounding = fitted - sparse_log_det(omega), 1e-14 * trace
+    gap = abs(nll + penalty - log_det(dual, overwrite=True) - len(R)) + rounding
     distance = gap + sqrt(gap * gap + 2 * gap)
-    own = (misfit, (int(np.count_nonzero(omega)) - len(R)) // 2, trace)
+    own = (nll, (int(np.count_nonzero(omega)) - len(R)) // 2, trace)
     if not distance < 1:
         return Bounds(-np.inf, 0, *own), np.inf
     radius = distance / (1 - distance)
-    least = misfit - radius * sqrt(abs(mismatch)) - rounding
+    least = nll - radius * sqrt(abs(mismatch)) - rounding
     return Bounds(least, count_beyond(omega, radius), *own), radius

@@ -20,13 +20,18 @@ Certified = tuple[Array, Array, float]
 
 # (the most over-relaxation, a regression's tolerance as a share of the last sweep's change). The first is
 # fastest. The others are closer to exact block ascent, which cannot leave the positive definite matrices.
-_PACES = ((1.45, 0.07), (1.0, 1e-3), (1.0, 1e-7))
+_SCHEDULES = ((1.45, 0.07), (1.0, 1e-3), (1.0, 1e-7))
 # Over-relaxation starts with the second sweep, unless variables have about as few neighbours as in a tree.
 _FIRST_RELAXATION, _TREE_LIKE = 1.28, 4
+# A schedule is given up after this many sweeps in all, or this many without a smaller change. Higher values
+# only delay the next schedule, or the warning.
 _MOST_SWEEPS = 2000
 _PATIENCE = 30
+# A few units in the last place of a correlation.
 _ROUNDING = 1e-15
+# Columns to a kernel call: fewer cost more calls, and more delay the progress callback that can cancel.
 _COLUMNS_AT_ONCE = 64
+# Below this size Python's overhead for a block outweighs its arithmetic, so such blocks are batched.
 _SMALLEST_BLOCK = 48
 # Above this size, the gap's series may save a dense factorisation. With a second term this small, all the
 # later ones come to less than 1e-11.
@@ -44,7 +49,7 @@ class Descent:
 
     def _forget(self) -> None:
         self.W, self.B, self.penalty = np.eye(len(self.R)), np.zeros(self.R.shape), np.inf
-        self._stiffness = 1.0
+        self._mean_precision = 1.0
         self._earlier: tuple[Array, Array, float] | None = None
 
     def solve(self, penalty: float, tol: float, progress: Progress) -> Certified:
@@ -68,6 +73,7 @@ class Descent:
         """The graph of a rough solution, with no certificate: enough to propose a graph for a refit."""
         for _, part in self._parts(penalty):
             for change in part.sweeps(pulse):
+                # A change this small beside λ moves only borderline edges, which the search revisits.
                 if change < 1e-3 * penalty:
                     break
         chosen = self.B != 0
@@ -75,25 +81,25 @@ class Descent:
 
     def bounds(self, penalty: float, radius: float, pulse: Callable[[], None]) -> Bounds:
         """What a rough solution, with partial correlations within ``radius``, proves of the exact one."""
-        whole = self._nudged(penalty, radius) if self._is_short_step(penalty) else None
+        whole = self._bounds_after_one_sweep(penalty, radius) if self._is_short_step(penalty) else None
         if whole is None:
-            parts = [part.bounds(radius, self._stiffness, pulse) for _, part in self._parts(penalty)]
+            parts = [part.bounds(radius, self._mean_precision, pulse) for _, part in self._parts(penalty)]
             whole = Bounds._make(map(sum, zip(*parts, strict=True)))
-        self._stiffness = whole.trace / len(self.R)
+        self._mean_precision = whole.trace / len(self.R)
         return whole
 
     def _is_short_step(self, penalty: float) -> bool:
         return len(self.R) < _SMALLEST_BLOCK and bool(self._earlier) and penalty / self.penalty > _FINE_STEP
 
-    def _nudged(self, penalty: float, radius: float) -> Bounds | None:
+    def _bounds_after_one_sweep(self, penalty: float, radius: float) -> Bounds | None:
         """The bounds after one sweep, if it gets within ``radius``.
 
-        For a small problem, the steering of ``_Part`` would cost as much as the sweep.
+        For a small problem, the bookkeeping of ``_Part`` would cost as much as the sweep.
         """
         from ggm_core.solvers.lasso.kernels.penalised import assemble, sweep
 
         p, weight = len(self.R), self._move_to(penalty)
-        residual, omega, tol = np.empty(p), np.empty((p, p)), radius / (8 * p * self._stiffness)
+        residual, omega, tol = np.empty(p), np.empty((p, p)), radius / (8 * p * self._mean_precision)
         if not isfinite(sweep(self.R, weight, self.W, self.B, residual, 0, p, tol, 1.0)):
             self._forget()
             return None
@@ -141,6 +147,7 @@ class Descent:
 
         ratio, earlier = penalty / self.penalty, self._earlier
         fine = ratio > _FINE_STEP
+        # A line through two solutions is trusted for little more than the step between them.
         if fine and earlier and (reach := (self.penalty - penalty) / (earlier[2] - self.penalty)) < 1.5:
             extrapolate(self.R, weight, self.W, self.B, *earlier[:2], reach)
             self._earlier = (*earlier[:2], self.penalty)
@@ -158,19 +165,21 @@ class _Part:
         from ggm_core.solvers.lasso.kernels.penalised import start
 
         self.R, self.weight, self.W, self.B = R, weight, W, B
+        # About 32 rows of B are enough for the guesses at degree and sensitivity.
         self.residual, self._sample = np.ones(len(R)), B[:: 1 + len(B) // 32]
         if cold:
             start(R, weight, W)
 
     def sweeps(self, pulse: Callable[[], None], expected: float = np.inf) -> Iterator[float]:
-        """Sweep over the columns, yielding the root mean square change in W, until no pace gets further.
+        """Sweep over the columns, yielding the root mean square change in W, until no schedule helps.
 
         A small ``expected`` change has the first sweep solve its regressions more closely.
         """
         from ggm_core.solvers.lasso.kernels.penalised import start, sweep
 
         p, state = len(self.R), (self.R, self.weight, self.W, self.B, self.residual)
-        for most, share in _PACES:
+        for most, share in _SCHEDULES:
+            # A guess at the first sweep's change, which sets only how closely its regressions are solved.
             change, least, stalled = min(0.3 * float(self.weight.min()) ** 2, 0.03, expected), np.inf, 0
             relaxation = 1.0
             for _ in range(_MOST_SWEEPS):
@@ -184,7 +193,8 @@ class _Part:
                     break
                 change = sqrt(total) / p
                 yield change
-                # The slower the changes shrink, the further each column overshoots.
+                # The slower the changes shrink, the further each column overshoots. A sweep that cuts the
+                # change to a quarter needs no more. These values affect the speed, not the certified answer.
                 if least == np.inf and most > 1 and self._degree() > _TREE_LIKE:
                     relaxation = _FIRST_RELAXATION
                 elif change > 0.25 * least:
@@ -207,12 +217,14 @@ class _Part:
             best = _better(best, trial)
             if best and best[2] <= tol:
                 return best
+            # Err high by a fifth, since a failed certificate is wasted; the cap keeps one bad trial from
+            # putting off the next for long.
             gap_per_change = min(1.2 * trial[2] if trial else np.inf, 100 * tol) / max(change, _ROUNDING)
         return _better(best, self._certified()) or (np.eye(len(self.R)), np.eye(len(self.R)), np.inf)
 
-    def bounds(self, radius: float, stiffness: float, pulse: Callable[[], None]) -> Bounds:
-        """Sweep until Ω is proved to be within ``radius``. ``stiffness`` is a guess at the mean of ω_ii."""
-        due = radius / (2 * len(self.R) * stiffness)
+    def bounds(self, radius: float, mean_precision: float, pulse: Callable[[], None]) -> Bounds:
+        """Sweep until Ω is proved to be within ``radius``. ``mean_precision`` guesses the mean ω_ii."""
+        due = radius / (2 * len(self.R) * mean_precision)
         for change in self.sweeps(pulse, due):
             if change < due:
                 found, reached = bound_solution(self.R, self.weight, self.W, self._precision())
@@ -223,6 +235,7 @@ class _Part:
 
     def _sensitivity(self) -> float:
         """A first guess at gap ÷ change. It grows with the size of Ω, and the size and number of the βs."""
+        # The constants are empirical. A low guess wastes a certificate, and a high one a sweep.
         coefficients = float(np.abs(self._sample).sum()) / len(self._sample)
         sparseness = min(1.0, self._degree() / 15) ** 2 if len(self.R) > _SMALLEST_BLOCK else 1.0
         return float((1 / self.residual).sum()) * min(coefficients**2 / 4, 5.0) * sparseness
@@ -261,7 +274,7 @@ def _better(best: Certified | None, trial: Certified | None) -> Certified | None
 
 
 def _blocks(R: Array, weight: Array) -> Iterator[NDArray[np.intp]]:
-    """Ω is block diagonal over the components of the graph |s_ij| > λ. Small components travel together."""
+    """Ω is block diagonal over the components of the graph |s_ij| > λ. Small components are batched."""
     from ggm_core.solvers.lasso.kernels.penalised import components
 
     if len(R) < 2 * _SMALLEST_BLOCK:
@@ -270,6 +283,7 @@ def _blocks(R: Array, weight: Array) -> Iterator[NDArray[np.intp]]:
     labels = np.zeros(len(R), np.int64)
     components(R, weight, labels)
     sizes = np.bincount(labels)
+    # Splitting off a twentieth of the variables saves too little to be worth copying the rest.
     if sizes.max() > 0.95 * len(R):
         yield np.arange(len(R))
         return

@@ -1,30 +1,37 @@
 """The graphical lasso with λ chosen by the extended BIC, by the conventions of R's ``qgraph::EBICglasso``.
 
 The score is −n(log det Ω − tr SΩ) + E log n + 4γE log p at the penalised Ω (Foygel and Drton, 2010).
+``nll`` is tr SΩ − log det Ω: the negative log likelihood times 2/n, less a constant.
 """
 
 from math import log
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ggm_core.model.arrays import Array
 from ggm_core.progress import Meter, Progress, quiet
 from ggm_core.solvers.factor import log_det, sparse_log_det
+from ggm_core.solvers.inputs import checked_covariance, checked_number
 from ggm_core.solvers.lasso.descent import Descent
-from ggm_core.solvers.lasso.solve import LassoSolution, as_solution, standardised
+from ggm_core.solvers.lasso.solve import LassoSolution, as_solution
 
+# qgraph's defaults: the number of penalties, and the ratio of the smallest to the largest.
 STEPS = 100
 _RANGE = 0.01
+# The default duality gap of ``graphical_lasso``.
 _TOL = 1e-6
-# The most by which a rough solution's partial correlations may err.
+# The most by which a rough solution's partial correlations may err. A smaller radius takes more sweeps, and a
+# larger one leaves more penalties to be solved exactly. The choice of λ is the same.
 _RADIUS = 0.02
 # A path may lose edges, and among strongly correlated variables it loses most of them. Once λ is this small a
 # share of a typical residual variance, it is taken to keep at least half.
-_SLIGHT, _KEPT = 0.2, 0.5
-# An edge that enters at λ gains about n(λω)². Once that is under half its price, the score is taken to fall
-# by no more than this times np. That matters for a singular R, whose floor under the misfit is far too low.
+_SMALL_PENALTY, _SURVIVING_EDGES = 0.2, 0.5
+# An edge that enters at λ gains about n(λω)². Once that is under half its cost, the score is taken to fall by
+# no more than this times np. That matters for a singular R, whose lower bound on nll is far too low.
 _RECOVERY = 1.5
-# While the misfit still to be gained would pay for every edge, only one penalty in this many is solved.
+# While the likelihood still to be gained exceeds the cost of every edge, only one penalty in this many is
+# solved. A longer stride saves solves, but weakens the bounds of the penalties passed over.
 _STRIDE = 6
 
 
@@ -35,18 +42,27 @@ def penalty_grid(R: Array, steps: int = STEPS) -> Array:
 
 def extended_bic(R: Array, omega: Array, n: float, gamma: float) -> float:
     edges = (int(np.count_nonzero(omega)) - len(R)) // 2
-    misfit = float(np.vdot(R, omega)) - sparse_log_det(omega)
-    return n * misfit + edges * _price(len(R), n, gamma)
+    nll = float(np.vdot(R, omega)) - sparse_log_det(omega)
+    return n * nll + edges * _edge_cost(len(R), n, gamma)
 
 
-def ebic_lasso(R: Array, n: float, gamma: float = 0.5, progress: Progress = quiet) -> LassoSolution:
+def ebic_lasso(R: ArrayLike, n: float, gamma: float = 0.5, progress: Progress = quiet) -> LassoSolution:
     """The best solution on the grid, for the correlation matrix of ``n`` rows. Ties go to the smaller λ.
 
     Rough solutions bound each penalty's score from below. Only those that could still win are solved exactly.
+
+    Source: Foygel and Drton (2010), with the grid of R's ``qgraph::EBICglasso``.
+
+    >>> chain = [[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]]
+    >>> solution = ebic_lasso(chain, n=200)
+    >>> round(solution.penalty, 3), float(solution.precision[0, 2])
+    (0.028, 0.0)
     """
-    scaled, std, names = standardised(R, None)
-    penalties, meter = penalty_grid(np.asarray(R)).tolist(), Meter(progress)
-    lowest = _lowest_scores(Descent(scaled, std), penalties, n, _price(len(scaled), n, gamma), meter)
+    scaled, std, names = checked_covariance(R, None)
+    n = checked_number(n, "solver_sample_size", least=1, strictly=True)
+    gamma = checked_number(gamma, "solver_gamma")
+    penalties, meter = penalty_grid(np.asarray(R, dtype=float)).tolist(), Meter(progress)
+    lowest = _lowest_scores(Descent(scaled, std), penalties, n, _edge_cost(len(scaled), n, gamma), meter)
     descent, best, chosen = Descent(scaled, std), (np.inf, np.inf), None
     for step in sorted(range(len(lowest)), key=lowest.__getitem__):
         if lowest[step] > best[0]:
@@ -60,34 +76,34 @@ def ebic_lasso(R: Array, n: float, gamma: float = 0.5, progress: Progress = quie
     return as_solution(chosen, std, names, best[1], _TOL)
 
 
-def _price(p: int, n: float, gamma: float) -> float:
+def _edge_cost(p: int, n: float, gamma: float) -> float:
     """What one edge adds to the score."""
     return log(n) + 4 * gamma * log(p)
 
 
 def _lowest_scores(
-    descent: Descent, penalties: list[float], n: float, price: float, meter: Meter
+    descent: Descent, penalties: list[float], n: float, edge_cost: float, meter: Meter
 ) -> list[float]:
     """A lower bound for each penalty, as far down the path as one could win."""
     lowest: list[float] = []
     p, best = len(descent.R), np.inf
-    floor, final = (n * misfit for misfit in _end_of_path(descent.R))
-    step, every_edge = 0, price * p * (p - 1) / 2
+    floor, final = (n * nll for nll in _end_of_path(descent.R))
+    step, every_edge = 0, edge_cost * p * (p - 1) / 2
     while step < len(penalties):
         meter.reach(0.9 * step / STEPS)
         penalty = penalties[step]
         found = descent.bounds(penalty, _RADIUS, meter.pulse)
-        # The misfit falls with λ, so this one is a floor for the penalties that were passed over.
-        lowest += [n * found.least_misfit] * (step - len(lowest))
-        lowest.append(n * found.least_misfit + price * found.fewest_edges)
-        score, share = n * found.misfit + price * found.edges, penalty * found.trace / p
+        # nll falls with λ, so this one is a lower bound for the penalties that were passed over.
+        lowest += [n * found.least_nll] * (step - len(lowest))
+        lowest.append(n * found.least_nll + edge_cost * found.fewest_edges)
+        score, share = n * found.nll + edge_cost * found.edges, penalty * found.trace / p
         best = min(best, score)
-        too_dense = floor + price * _KEPT * found.fewest_edges > best
-        too_far_behind = n * share**2 < price / 2 and lowest[-1] - best > _RECOVERY * n * p
-        if share < _SLIGHT and (too_dense or too_far_behind):
+        too_dense = floor + edge_cost * _SURVIVING_EDGES * found.fewest_edges > best
+        too_far_behind = n * share**2 < edge_cost / 2 and lowest[-1] - best > _RECOVERY * n * p
+        if share < _SMALL_PENALTY and (too_dense or too_far_behind):
             break
-        hopeless = n * found.misfit - final > every_edge
-        step += _STRIDE if hopeless and step + _STRIDE < len(penalties) else 1
+        far_from_best = n * found.nll - final > every_edge
+        step += _STRIDE if far_from_best and step + _STRIDE < len(penalties) else 1
     return lowest
 
 

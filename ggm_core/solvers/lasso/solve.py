@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
 from ggm_core.model.definite import checked_inverse
-from ggm_core.model.names import checked_names
 from ggm_core.progress import Progress, quiet, within
 from ggm_core.solvers.factor import log_det
 from ggm_core.solvers.inputs import checked_covariance, checked_number, in_units
@@ -52,6 +51,8 @@ def graphical_lasso(
     If rounding error keeps the gap above ``tol``, the best Ω found comes with a RuntimeWarning and
     ``converged`` false. ``progress`` is called often with a fraction; an exception from it ends the work.
 
+    Source: Friedman, Hastie and Tibshirani (2008).
+
     >>> solution = graphical_lasso([[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]], 0.1)
     >>> solution.precision.round(3)
     array([[ 1.333, -0.667,  0.   ],
@@ -76,30 +77,16 @@ def lasso_path(
     Falling penalties are quickest, since each starts from the one before. Nothing is kept for a penalty once
     the next is asked for.
 
+    Source: Friedman, Hastie and Tibshirani (2008).
+
     >>> S = [[1, 0.6, 0.3], [0.6, 1, 0.6], [0.3, 0.6, 1]]
     >>> [int(np.count_nonzero(np.triu(step.precision, 1))) for step in lasso_path(S, [0.7, 0.1, 0.01])]
     [0, 2, 3]
     """
-    R, std, labels = standardised(S, names)
+    R, std, labels = checked_covariance(S, names)
     checked = [checked_number(penalty, "lasso_penalty") for penalty in penalties]
     tol = checked_number(tol, "lasso_tolerance", strictly=True)
     return _path(Descent(R, std), labels, checked, tol, progress or quiet)
-
-
-def standardised(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array, Array, tuple[str, ...]]:
-    """``checked_covariance``, in fewer passes over an array that is plainly valid."""
-    from ggm_core.solvers.kernels.copying import standardise
-
-    if type(S) is np.ndarray and S.dtype == float and S.ndim == 2 and 0 < len(S) == S.shape[1]:
-        variances = S.diagonal()
-        if 1e-100 < variances.min() <= variances.max() < 1e100:
-            R, std = S.copy(), np.sqrt(variances)
-            if standardise(R, std):
-                shifted = R.copy()
-                np.fill_diagonal(shifted, 1 + 1e-10)
-                if log_det(shifted, overwrite=True) > -np.inf:
-                    return R, std, checked_names(names, len(R))
-    return checked_covariance(S, names)
 
 
 def _path(

@@ -1,7 +1,7 @@
 """The iteration behind a graph's maximum likelihood fit, on the correlation scale.
 
 The fitted covariance is the completion of R's entries on the graph that has the largest determinant.
-``kernels.constrained`` has the update of one column.
+``mle.kernels`` has the update of one column.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,9 +16,11 @@ from ggm_core.model.arrays import Array
 
 Adjacency = NDArray[np.bool_]
 
+# Columns to a kernel call: fewer cost more calls, and more delay the progress callback that can cancel.
 _COLUMNS_AT_ONCE = 256
 # The longer a fit takes, the further each column overshoots.
 _RELAXATION = (1.0, 1.2, 1.2, 1.3, 1.4, 1.4, 1.4, 1.5)
+# Column updates slow down as 1 − |r| shrinks. Clusters nest, so each order of closeness gets its own groups.
 _CLOSENESS = (0.9, 0.99, 0.999, 0.9999, 0.999999)
 SINGULAR = 1e-13
 """A variable with a smaller share of its variance left is a combination of its neighbours."""

@@ -54,6 +54,7 @@ def sweep(
             k = joined[a]
             B[j, k], w[k] = beta[a], R[j, k]
             explained += beta[a] * R[j, k]
+        # The residual variance falls at most tenfold in a step, which keeps W away from singular.
         w[j] = 1.0 if matched else max(1.0, explained + 0.1 * residual[j])
         residual[j] = w[j] - explained
         if not residual[j] > 0:
@@ -74,7 +75,7 @@ def sweep(
 def sweep_groups(graph: Adjacency, W: Array, members: NDArray[np.int64], ends: NDArray[np.int64]) -> None:
     """Maximise jointly over the entries between each group and the variables that it has no edge to.
 
-    Near-duplicate variables can only move together: one column at a time, they crawl. The groups lie one
+    Near-duplicate variables must move together: column updates alone converge slowly. The groups lie one
     after another in ``members``, and ``ends`` says where each stops.
     """
     p, start = len(W), 0

@@ -41,19 +41,22 @@ def newton(
     last = np.inf
     for _ in range(steps):
         pulse()
-        stiffness = omega.diagonal().max()
-        if stiffness > 1 / SINGULAR:
+        largest_precision = omega.diagonal().max()
+        if largest_precision > 1 / SINGULAR:
             break
-        careful = stiffness > 1e6 and len(i) ** 2 * R.size <= (_QR_WORK if exists else _QR_WORK / 100)
+        # The normal equations square the condition number, so beyond 1e6 they keep only about four digits. A
+        # minimum that may not exist gets a hundredth of the work.
+        by_qr = largest_precision > 1e6 and len(i) ** 2 * R.size <= (_QR_WORK if exists else _QR_WORK / 100)
         step = np.zeros_like(R)
         try:
-            step[i, j], decrement = (_least_squares_step if careful else _normal_step)(R, omega, i, j)
+            step[i, j], decrement = (_least_squares_step if by_qr else _normal_step)(R, omega, i, j)
         except np.linalg.LinAlgError:
             break
         if decrement < min(tol, 0.5) or last / 2 < decrement < _CLOSE:
             return omega, True
         step, last = step + step.T, decrement
         length, here = 1.0, _objective(R, omega)
+        # A step of 1/(1 + decrement) is sure to descend, so halving stops near that length.
         while length * (1 + decrement) > 1.25 and _objective(R, omega + length * step) > here:
             length /= 2
         moved = omega + length * step
@@ -96,6 +99,7 @@ def _objective(R: Array, omega: Array) -> float:
 def _information(W: Array, i: Positions, j: Positions) -> Array:
     """w_ik w_jl + w_il w_jk for every two free entries (i, j) and (k, l)."""
     left, right, information = W.take(i, axis=1), W.take(j, axis=1), np.empty((len(i), len(i)))
+    # In batches, so that the temporary arrays stay small beside the result.
     for first in range(0, len(i), 256):
         rows = slice(first, first + 256)
         information[rows] = left[i[rows]] * right[j[rows]] + right[i[rows]] * left[j[rows]]

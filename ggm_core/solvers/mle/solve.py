@@ -19,6 +19,7 @@ from ggm_core.solvers.mle.completion import SINGULAR, Adjacency, Completion, Ite
 from ggm_core.solvers.mle.newton import newton
 
 # Sweeps before Newton's method takes over, the most free entries it can afford, and sweeps when it cannot.
+# Newton's matrix for 4,000 entries takes 128 MB, and a step costs the cube of their number.
 _SWEEPS, _NEWTON_SIZE, _SWEEPS_ALONE = 300, 4000, 5000
 
 
@@ -44,6 +45,8 @@ def fit_graph(S: ArrayLike, adjacency: ArrayLike, n: float, names: Sequence[str]
 
     Where S is singular and the graph so dense that the likelihood has no maximum, a GGMError names the place.
 
+    Source: Dempster (1972).
+
     >>> S = [[1, 0.5, 0.4], [0.5, 1, 0.5], [0.4, 0.5, 1]]
     >>> fit = fit_graph(S, [[0, 1, 0], [1, 0, 1], [0, 1, 0]], n=100)
     >>> fit.covariance.round(6)[0], float(fit.precision[0, 2])
@@ -67,10 +70,10 @@ def as_graph_fit(
     except np.linalg.LinAlgError:
         raise GGMError("mle_unconverged", names=weakest(R, names)) from None
     df = (p * (p - 1) - int(np.count_nonzero(graph))) // 2
-    misfit = float(np.vdot(R, omega)) - log_determinant
-    deviance = None if is_singular(R) else max(0.0, n * (misfit - log_det(R) - p)) if df else 0.0
+    nll = float(np.vdot(R, omega)) - log_determinant
+    deviance = None if is_singular(R) else max(0.0, n * (nll - log_det(R) - p)) if df else 0.0
     p_value = float(chdtrc(df, deviance)) if deviance is not None and df else None
-    return GraphFit(names, *in_units(omega, sigma, std), deviance, df, p_value), misfit
+    return GraphFit(names, *in_units(omega, sigma, std), deviance, df, p_value), nll
 
 
 def maximise(
@@ -130,7 +133,7 @@ def _clique_inverse(R: Array, clique: NDArray[np.intp], names: Sequence[str]) ->
 def _iterate(
     R: Array, graph: Adjacency, names: Sequence[str], start: Array | None, pulse: Callable[[], None]
 ) -> Array:
-    """Ascend log det W column by column, and turn to Newton's method if that crawls."""
+    """Ascend log det W column by column, and turn to Newton's method if that is slow."""
     p, singular = len(R), is_singular(R)
     if start is None:
         start = (R + np.eye(p)) / 2 if singular else R.copy()
@@ -139,13 +142,16 @@ def _iterate(
     least, stalled = np.inf, 0
     for rise in completion.sweeps(graph, iterate, _SWEEPS if affordable else _SWEEPS_ALONE):
         least, stalled = (rise, 0) if rise < least or least == np.inf else (least, stalled + 1)
+        # The rise is a squared change: stop at about 1e-11 in W, or once it is tiny and no longer falls.
         if rise < 1e-22 * p or (stalled > 5 and rise < 1e-14):
             break
     omega, gap = completion.precision(iterate), np.inf
     if least < np.inf and iterate.residual.min() > SINGULAR:
         # W matches R on the graph, so a positive definite W proves that the maximum exists, and bounds it.
         gap = float(np.vdot(R, omega)) - sparse_log_det(omega) - log_det(iterate.W) - p
+    # The gap's rounding error grows with the size of Ω. The cap keeps it from excusing a poor fit.
     rounding = min(1e-15 * omega.trace(), 1e-4)
+    # The gap is quadratic in the error of Ω, so 1e-12 a variable stands for about six digits.
     if max(gap, rounding) <= 1e-12 * p:
         return omega
     exists = not singular or (least < np.inf and not is_singular(iterate.W))

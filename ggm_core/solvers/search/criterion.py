@@ -16,8 +16,10 @@ from ggm_core.solvers.mle.completion import Adjacency, Completion, Iterate
 from ggm_core.solvers.mle.newton import newton
 
 ACCURACY = 1e-3
-"""The smallest difference between two scores that the search tells apart."""
+"""The smallest difference between two scores that the search tells apart. An edge costs about
+log n, thousands of times as much."""
 
+# A fit that is still unsettled keeps the score that it has, which errs high, so that no graph takes long.
 _MOST_SWEEPS = 200
 # A fit with this few free entries goes over to Newton's method when the sweeps are slow.
 _NEWTON_SIZE, _SWEEPS_BEFORE_NEWTON = 400, 30
@@ -78,13 +80,14 @@ class Criterion:
         score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
         for count, rise in enumerate(self.completion.sweeps(graph, iterate, most, changed), 1):
             settled = rise <= due or count == most
+            # The bound takes a dense factorisation, so it is tried only at every third sweep.
             if rise == np.inf or not (settled or (bounded and beat < np.inf and count % 3 == 1)):
                 continue
             bound = n * (log_det(iterate.W) + p) + cost if bounded else -np.inf
             if bound >= beat:
                 return None
             if settled:
-                last, score = score, self._misfit(self.completion.precision(iterate)) + cost
+                last, score = score, self._minus_two_log_likelihood(self.completion.precision(iterate)) + cost
                 if score < np.inf and (score - bound if bounded else last - score) <= accuracy:
                     break
                 due = rise / 2
@@ -104,10 +107,10 @@ class Criterion:
                 if not found:
                     return None
                 iterate = Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal())
-                score = self._misfit(omega) + cost
+                score = self._minus_two_log_likelihood(omega) + cost
         return Candidate(graph, iterate, score, accuracy) if score < beat else None
 
-    def _misfit(self, omega: Array) -> float:
+    def _minus_two_log_likelihood(self, omega: Array) -> float:
         return self.n * (float(np.vdot(self.R, omega)) - sparse_log_det(omega))
 
     def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:

@@ -13,10 +13,12 @@ Moves = NDArray[np.int64]
 """One pair of variables a row. A move adds that edge if it is absent, and drops it if it is present."""
 
 # The noise in each round of a cycle, and how much worse than the best a cycle may end and still be kept.
+# Both are in units of the score, and below the cost of an edge, so that only close calls are reversed.
 _TEMPERATURES = np.geomspace(2.5, 0.5, 12).tolist()
 _SLACK = 2.0
-_SEED, _STOCK = 0, 4096
-# Nearly collinear variables make every fit dear. Annealing ends after this many have needed Newton's method.
+# A fixed seed makes the search repeatable. With this many offsets, two rounds seldom share their noise.
+_SEED, _NOISE_OFFSETS = 0, 4096
+# Nearly collinear variables make every fit slow. Annealing ends after this many have needed Newton's method.
 _MOST_SLOW_FITS = 150
 
 
@@ -33,8 +35,9 @@ def descend(criterion: Criterion, current: Candidate, tries: int, margin: float 
         change = criterion.forecast(current.graph, current.iterate)
         moves, better = _promising(change, current.graph), None
         while not better and len(moves) > 1:
-            promised = -float(change[moves[:, 0], moves[:, 1]].sum())
-            better = _attempt(criterion, current, moves, max(ACCURACY, promised / 100))
+            forecast_gain = -float(change[moves[:, 0], moves[:, 1]].sum())
+            # A hundredth of the forecast gain is accurate enough to confirm it.
+            better = _attempt(criterion, current, moves, max(ACCURACY, forecast_gain / 100))
             moves = moves[: len(moves) // 2]
         if better:
             continue
@@ -56,17 +59,17 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
     """
     random, p = np.random.default_rng(_SEED), len(start.graph)
     best = current = start
-    # Each round takes its noise from a random place in one stock, which is cheaper than drawing it afresh.
-    stock = random.logistic(0, 1, p * p + _STOCK if cycles else 0)
+    # Each round takes its noise from a random place in one array, which is cheaper than drawing it afresh.
+    noise = random.logistic(0, 1, p * p + _NOISE_OFFSETS if cycles else 0)
     for cycle in range(cycles):
         if criterion.slow_fits > _MOST_SLOW_FITS:
             return
         origin = _filled(criterion, current, random) if cycle % 2 else current
         graph, iterate = origin.graph.copy(), origin.iterate.copy()
-        places = random.integers(_STOCK, size=len(_TEMPERATURES)).tolist()
+        places = random.integers(_NOISE_OFFSETS, size=len(_TEMPERATURES)).tolist()
         for temperature, place in zip(_TEMPERATURES, places, strict=True):
             change = criterion.forecast(graph, iterate)
-            change += temperature * stock[place : place + p * p].reshape(p, p)
+            change += temperature * noise[place : place + p * p].reshape(p, p)
             moves = _promising(change, graph)
             _toggle(graph, moves)
             # One sweep keeps the fit close enough for the next forecast.
@@ -91,6 +94,7 @@ def _filled(criterion: Criterion, current: Candidate, random: np.random.Generato
     hubs = np.array([hub, *random.permutation(np.flatnonzero(graph[hub]))[:1]])
     graph[hubs] = graph[:, hubs] = True
     np.fill_diagonal(graph, False)
+    # This fit only feeds the first forecasts of a cycle, so it may be very rough.
     return criterion.refit(graph, current.iterate, accuracy=10.0, changed=hubs) or current
 
 
@@ -111,6 +115,7 @@ def _toggle(graph: Adjacency, moves: Moves) -> None:
 def _ranked(change: Array, limit: float) -> NDArray[np.int64]:
     """The flat places of the moves whose forecast is below ``limit``, best first."""
     found = (change < limit).ravel().nonzero()[0]
+    # A refit takes about one move a variable, so 20 candidates for each leave enough to choose from.
     return found[change.take(found).argsort(kind="stable")[: 20 * len(change)]]
 
 

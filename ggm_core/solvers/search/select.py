@@ -21,7 +21,9 @@ from ggm_core.solvers.mle.solve import GraphFit, as_graph_fit, maximise
 from ggm_core.solvers.search.criterion import Candidate, Criterion
 from ggm_core.solvers.search.local import anneal, descend
 
+# The range of qgraph's grid in a quarter of its steps: the path gives only a start for the local search.
 _PATH = np.geomspace(1, 0.01, 25)[1:]
+# The score is not monotone along the path, but each further graph is denser and slower to refit.
 _PATH_PATIENCE = 3
 # Up to this many variables, a refit is cheap enough to double-check moves that are forecast to lose.
 _THOROUGH = 60
@@ -55,6 +57,8 @@ def select_graph(
     always gives the same graph. ``progress`` is called often with a fraction that never falls; an exception
     from it ends the work.
 
+    Source of the criterion: Chen and Chen (2008).
+
     >>> chain = [[1, 0.6, 0.37], [0.6, 1, 0.6], [0.37, 0.6, 1]]
     >>> select_graph(chain, n=200).fit.precision != 0
     array([[ True,  True, False],
@@ -75,13 +79,14 @@ def select_graph(
     graph, start = block(best.graph, back), block(best.iterate.W, back)
     cost = criterion.cost(int(np.count_nonzero(graph)) // 2)
     del criterion, best
-    fit, misfit = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
+    fit, nll = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
     meter.reach(1.0)
-    return Selection(fit, n * misfit + cost, penalty)
+    return Selection(fit, n * nll + cost, penalty)
 
 
 def _canonical_order(R: Array) -> NDArray[np.intp]:
     """An order that comes from the correlations alone, so that the order of the columns cannot matter."""
+    # Rounded, so that the order of summation cannot break a tie.
     return np.argsort(-np.einsum("ij,ij->i", R, R).round(9), kind="stable")
 
 
@@ -94,6 +99,7 @@ def _refuse_collinear(R: Array, n: float, names: Sequence[str]) -> None:
     if rank == len(R):
         return
     weights = solve_triangular(factor[:rank, :rank], factor[rank:, :rank].T, lower=True, trans="T")
+    # Smaller weights are rounding error, magnified by the nearly singular factor.
     involved = np.abs(weights) > 1e-4
     sparsest = int(involved.sum(axis=0).argmin())
     members = np.append(order[:rank][involved[:, sparsest]], order[rank + sparsest]) - 1
@@ -109,7 +115,7 @@ def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]
     largest = float(np.abs(np.tril(criterion.R, -1)).max())
     descent = Descent(criterion.R, np.ones(p))
     best = latest = criterion.empty()
-    chosen, setbacks, nothing = largest, 0, best.score
+    chosen, setbacks, empty_score = largest, 0, best.score
     for step, penalty in enumerate((largest * _PATH).tolist() if largest else []):
         meter.reach(0.4 * (1 - 0.85**step))
         graph = descent.support(penalty, meter.pulse)
@@ -117,11 +123,13 @@ def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]
             continue
         if graph.sum(axis=1).max() > criterion.largest_degree:
             break
+        # A rough score is enough to pick a start.
         latest = criterion.refit(graph, latest.iterate, accuracy=0.02 * p) or latest
         setbacks += 1
         if latest.score < best.score:
             best, chosen, setbacks = latest, penalty, 0
-        if setbacks == _PATH_PATIENCE or latest.score - best.score > 20 + (nothing - best.score) / 10:
+        # Clearly worse: by the cost of a few edges, plus a tenth of all that the path has gained.
+        if setbacks == _PATH_PATIENCE or latest.score - best.score > 20 + (empty_score - best.score) / 10:
             break
     return best, chosen
 
@@ -129,6 +137,7 @@ def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]
 def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate:
     p, best = len(criterion.R), start
     # The work of a cycle grows with p², and small problems have few optima to visit.
+    # The budgets trade time for the chance of a better optimum. The first runs out above 109 variables.
     cycles = min(criterion.pairs // 2, 40, 12_000 // p**2)
     if criterion.gamma < 0.25:
         # Cheap edges make many more optima.
@@ -140,6 +149,7 @@ def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate
         best = found
         meter.reach(0.9 + 0.05 * step / cycles)
     if p <= _THOROUGH:
+        # The margin, about the cost of one edge, allows for the error of a forecast.
         for found in descend(criterion, best, tries=2 * p, margin=10.0):
             best = found
     meter.reach(0.95)

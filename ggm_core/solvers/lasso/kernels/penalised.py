@@ -12,6 +12,7 @@ from ggm_core.solvers.kernels import inner, kernel
 from ggm_core.solvers.kernels.blocks import PANEL, Indices, combine, nonzeros
 from ggm_core.solvers.lasso.kernels.regression import clip, regress
 
+# A guard on the rounds that enlarge one column's active set. The next sweep takes up what is left.
 _MOST_ROUNDS = 50
 # Gram rows are padded to whole vectors, which leaves no scalar loop. What lands in the padding is never read.
 _VECTOR = 16
@@ -133,7 +134,9 @@ def _admit(
     for a in range(known):
         i = active[a]
         outside -= abs(R[j, i] - w[i]) > mine * weight[i]
-    for i in range(p if outside else 0):
+    if not outside:
+        return size, settled
+    for i in range(p):
         pull = R[j, i] - w[i]
         excess = abs(pull) - mine * weight[i]
         if excess > 0 and B[j, i] == 0 and i != j:
@@ -168,6 +171,7 @@ def assemble(B: Array, residual: Array, omega: Array) -> None:
             i = joined[a]
             if i < j or B[i, j] == 0:
                 mine, theirs = -B[j, i] / residual[j], -B[i, j] / residual[i]
+                # The geometric mean needs two estimates of one sign and of comparable reliability.
                 if 1e-3 < residual[i] / residual[j] < 1e3 and abs(mine - theirs) < 0.1 * abs(mine):
                     omega[i, j] = omega[j, i] = mine * np.sqrt(theirs / mine)
                 else:
@@ -184,8 +188,9 @@ def start(R: Array, weight: Array, W: Array) -> None:
         over, limit = 0, excess * weight[j]
         for i in range(j):
             over += abs(R[j, i]) * scale[i] > limit
-        for i in range(j if over else 0):
-            excess = max(excess, abs(R[j, i]) * scale[i] * scale[j])
+        if over:
+            for i in range(j):
+                excess = max(excess, abs(R[j, i]) * scale[i] * scale[j])
     for j in range(p):
         for i in range(p):
             W[j, i] = (1 - 1 / excess) * R[j, i]

@@ -12,6 +12,7 @@ from ggm_core.solvers.kernels.blocks import Indices, combine, factorise, gather,
 
 # Short steps stop coordinate descent from zigzagging when the variables share a strong factor.
 _DAMPING = 0.75
+# A guard against cycling on rounding error. The next sweep takes up an unfinished regression.
 _MOST_ROUNDS = 500
 
 
@@ -47,6 +48,7 @@ def regress(
                     slope[b] -= move * gram[a, b]
         if settled:
             break
+        # An iteration costs about size², and a factorisation a fraction of size³.
         if spent < 10 + size // 2:
             spent += 1 + _conjugate(gram, size, width, bound, beta, slope, tol, free, step, image)
         elif not _jump(gram, size, bound, beta, slope, free, factor, step):

@@ -74,6 +74,7 @@ def forecast(
                 out[j, i] = dropping + n * np.log((1 + np.sqrt(1 + 4 * both)) / 2)
             elif degree[i] < largest_degree and degree[j] < largest_degree:
                 share = (R[j, i] - W[j, i]) * (R[j, i] - W[j, i]) / both
+                # Rounding can take ρ² to 1, where the logarithm fails.
                 out[j, i] = adding + n * np.log(1 - share if share < 1 - 1e-9 else 1e-9)
             else:
                 out[j, i] = np.inf

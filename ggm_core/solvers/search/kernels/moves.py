@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from ggm_core.solvers.kernels import kernel
 
+# About a quarter of its edges may go in one refit. More saves refits, but spoils the forecasts, each of which
+# assumes that the other edges stay.
 _EDGES_PER_DROP = 4
 
 
@@ -15,19 +17,19 @@ def compatible(ranked: NDArray[np.int64], graph: NDArray[np.bool_], moves: NDArr
     A variable takes part in one move, or in a few drops where it has many edges.
     """
     p, count = len(graph), 0
-    room, price = np.empty(p), np.empty(p)
+    room, drop_share = np.empty(p), np.empty(p)
     for j in range(p):
         degree = 0
         for i in range(p):
             degree += graph[j, i]
-        room[j], price[j] = 1.0, _EDGES_PER_DROP / degree
+        room[j], drop_share[j] = 1.0, _EDGES_PER_DROP / degree
     for place in ranked:
         i, j = place // p, place % p
         if room[i] > 0 and room[j] > 0:
             moves[count, 0], moves[count, 1] = i, j
             count += 1
-            room[i] -= price[i] if graph[i, j] else 1.0
-            room[j] -= price[j] if graph[i, j] else 1.0
+            room[i] -= drop_share[i] if graph[i, j] else 1.0
+            room[j] -= drop_share[j] if graph[i, j] else 1.0
     return count
 
 
