@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.text import Message
 
+# Rating scales commonly have up to seven points. With more, whole numbers are as likely to be counts.
 MOST_ORDINAL_LEVELS = 7
+# Room for a scale from 0 to 10, or for the months. A higher limit would take free text for categories.
 MOST_LEVELS = 12
 
 

@@ -20,6 +20,7 @@ from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.names import Names, checked_names, positions
 from ggm_core.text import Message
 
+# A variance needs two rows.
 FEWEST_ROWS = 2
 
 
@@ -159,6 +160,7 @@ class Dataset:
             if n is None or n == self.rows:
                 return self
             raise GGMError("n_for_rows", n=n, rows=self.rows)
+        # Up to 1e15, a float holds every whole number exactly.
         if n is not None and not (isinstance(n, Real) and FEWEST_ROWS <= n < 1e15 and n == int(n)):
             raise GGMError("bad_matrix_n", n=n, fewest=FEWEST_ROWS)
         return replace(self, matrix_n=None if n is None else int(n))

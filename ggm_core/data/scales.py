@@ -61,6 +61,7 @@ def _same_scale(answers: dict[str, str], shared: dict[str, str]) -> bool:
     if answers.keys() <= shared.keys():
         return True
     common = len(answers.keys() & shared.keys())
+    # Unrelated scales share a word or two, such as "Neutral", so most of the answers must be shared.
     return 2 * common > len(answers) and suggest_order([*answers, *shared]) is not None
 
 

@@ -3,11 +3,17 @@
 from ggm_core.errors import GGMError
 
 MEGABYTE = 2**20
+# Streamlit's default limit on an upload.
 MOST_BYTES = 200 * MEGABYTE
+# A workbook is a zip file, so a small one can unpack to any size.
 MOST_UNPACKED_BYTES = 400 * MEGABYTE
+# About twice what an Excel sheet holds.
 MOST_ROWS = 2_000_000
+# Each p × p matrix then takes 50 MB, and a fit holds several.
 MOST_COLUMNS = 2_500
+# 480 MB as numbers.
 MOST_CELLS = 60_000_000
+# Lower, because a workbook's cells pass through Python objects, which take several times the memory.
 MOST_WORKBOOK_CELLS = 10_000_000
 
 

@@ -25,6 +25,7 @@ def spans(rows: NDArray[np.intp]) -> list[str]:
     return [f"{first}" if first == last else f"{first}–{last}" for first, last in runs]
 
 
-def shortened(text: str, most: int = 40) -> str:
+def excerpt(text: str, most: int = 40) -> str:
+    """The start of a text on one line, to quote in a message."""
     line = " ".join(text[: 4 * most].split())
     return line if len(line) <= most else line[: most - 1] + "…"

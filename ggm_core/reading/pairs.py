@@ -51,6 +51,7 @@ def _rows(raw: bytes, header: tuple[str, str], names: Sequence[str]) -> list[tup
     titles, places = [cell.casefold() for cell in rows[0][1]], [0, 1]
     if len(rows) > 1 and all(len(row) == len(titles) + 1 and row[0].isdecimal() for _, row in rows[1:]):
         titles = ["", *titles]  # R's write.table puts nothing above its row names.
+    # A matrix repeats its header down its first column. A list of one or two edges may do so by chance.
     if len(rows) > 3 and [row[0] for _, row in rows[1:]] == rows[0][1][-(len(rows) - 1) :]:
         raise GGMError("list_is_matrix", columns=header)
     if set(header) <= set(titles):

@@ -1,6 +1,6 @@
 """The one reader behind the upload, the command and the Python function.
 
-file → grid of raw cells (``formats``) → table or matrix (``locate``) → Dataset (``columns``)
+file → sheet of raw cells (``formats``) → table or matrix (``locate``) → Dataset (``columns``)
 """
 
 import os
@@ -68,7 +68,7 @@ def read_table(
     if raw.startswith(SPSS):
         data = _from_table(read_spss(raw, chosen.encoding, chosen.not_missing), name, chosen)
     else:
-        data = _from_grid(_grid(raw, chosen), name, chosen)
+        data = _from_sheet(_raw_sheet(raw, chosen), name, chosen)
     return _finished(data, n, chosen)
 
 
@@ -106,35 +106,37 @@ def file_contents(path: Path) -> bytes:
         raise GGMError("unreadable_file", path=str(path), cause=error.strerror) from None
 
 
-def _grid(raw: bytes, options: ReadOptions) -> RawSheet:
+def _raw_sheet(raw: bytes, options: ReadOptions) -> RawSheet:
     if raw.startswith((ZIP, OLD_EXCEL)):
         return read_workbook(raw, options)
     text, encoding = decode(raw, options.encoding)
-    grid = read_text(text, options.separator, encoding)
+    sheet = read_text(text, options.separator, encoding)
     guessed = options.encoding is None and encoding in ("gb18030", "cp1252")
-    return replace(grid, notices=(note("encoding", encoding=encoding),)) if guessed else grid
+    return replace(sheet, notices=(note("encoding", encoding=encoding),)) if guessed else sheet
 
 
-def _from_grid(grid: RawSheet, name: str, options: ReadOptions) -> Dataset:
-    columns, layout, notices = _settled(grid.columns, grid.layout, options)
-    grid = replace(grid, columns=columns, layout=layout, notices=(*grid.notices, *notices))
+def _from_sheet(sheet: RawSheet, name: str, options: ReadOptions) -> Dataset:
+    columns, layout, notices = _settled(sheet.columns, sheet.layout, options)
+    sheet = replace(sheet, columns=columns, layout=layout, notices=(*sheet.notices, *notices))
     main = main_columns(columns)
     if not main:
         raise GGMError("empty_file")
-    sheet = profile_of([columns[j] for j in main])
-    section = find_section(sheet, options)
-    filled = np.flatnonzero(sheet.filled)
+    profile = profile_of([columns[j] for j in main])
+    section = find_section(profile, options)
+    filled = np.flatnonzero(profile.filled)
     inside = (filled >= section.start) & (filled < section.stop)
     if options.first_row:
-        inside &= (filled >= options.first_row - 1) | ~sheet.is_data[filled]
+        inside &= (filled >= options.first_row - 1) | ~profile.is_data[filled]
     if options.kind != "rows" and (matrix := find_matrix(columns, filled[inside])):
         header = 0 if matrix.header is None else matrix.header + 1
         first, last = (matrix.rows[[0, -1]] + 1).tolist()
         below = filled[filled >= last]
         left = [note("rows_after_matrix", rows=spans(below))] if len(below) else []
         layout = replace(layout, header_row=header, first_row=first, last_row=last)
-        return _matrix_dataset(matrix, name, layout, (*grid.notices, *left))
-    table = cut_table(grid, sheet, main, find_rows(sheet, section, options), options.header_row is not None)
+        return _matrix_dataset(matrix, name, layout, (*sheet.notices, *left))
+    table = cut_table(
+        sheet, profile, main, find_rows(profile, section, options), options.header_row is not None
+    )
     return _rows_dataset(table, name, options)
 
 

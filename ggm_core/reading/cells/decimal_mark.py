@@ -15,6 +15,7 @@ from ggm_core.reading.notes import note
 from ggm_core.text import Message
 
 _OTHER = {".": ",", ",": "."}
+# Cells tried in a column, evenly spaced. Nearly any one settles the mark, and matching them all is slow.
 _SAMPLE = 300
 
 
@@ -67,6 +68,7 @@ def _guess(columns: Sequence[Cells], separator: str | None) -> tuple[str, list[M
             if not doubtful.any():
                 continue
             rest = np.abs(cells.numbers[(cells.kinds >= STORED) & ~doubtful])
+            # Beside numbers in the hundreds, 1,234 is nearer to them as a thousand than as a little over one.
             hundreds = bool((rest >= 100).any()) and np.median(np.abs(cells.numbers[doubtful])) < 100
             thousands = hundreds or (mark == "," and separator != ";")
             row = int(doubtful.argmax())
@@ -83,6 +85,7 @@ def _settled(cells: Cells, proofs: dict[str, int], table_mark: str) -> Cells:
     if len(proven) == 2 or (mark == "." and not (cells.kinds == STYLED).any()):
         return cells
     thousands = in_doubt(cells, _OTHER[mark])
+    # Proofs in under a tenth of the cells are more likely typing slips than a mark of the column's own.
     one_slip = mark != table_mark and 10 * proofs[mark] < min(thousands.sum(), _SAMPLE)
     if one_slip or not thousands.any():
         return cells

@@ -22,7 +22,9 @@ Indices = NDArray[np.intp]
 BLANK, MISSING, TEXT, STORED, PLAIN, STYLED = range(6)
 """From STORED on a cell is a number: held as one by the file, written like 1.5, or written any other way."""
 
+# Rows at each end that may hold headers and notes. A longer preamble is still read, only more slowly.
 _EDGE = 40
+# In bytes: room for 17 digits with separators, a sign and a currency. Longer cells skip the slow patterns.
 _LONGEST_NUMBER = 40
 _LARGEST = 1e150
 """Beyond this a variance overflows, so the number is as unusable as infinity."""
@@ -73,9 +75,9 @@ class Cells:
 
 def from_numbers(numbers: Array) -> Cells:
     kinds = np.where(np.isnan(numbers), np.int8(BLANK), np.int8(STORED))
-    endless = np.abs(numbers) >= _LARGEST
-    text = pc.cast(pa.array(numbers, from_pandas=True), pa.string()) if endless.any() else None
-    return Cells(kinds, numbers, text).marked(endless, TEXT)
+    too_large = np.abs(numbers) >= _LARGEST
+    text = pc.cast(pa.array(numbers, from_pandas=True), pa.string()) if too_large.any() else None
+    return Cells(kinds, numbers, text).marked(too_large, TEXT)
 
 
 def from_objects(values: Sequence[object]) -> Cells:
@@ -93,11 +95,11 @@ def from_texts(columns: Sequence[Any]) -> list[Cells]:
     """
     height = len(columns[0])
     if height <= 2 * _EDGE:
-        together = _sorted(pa.concat_arrays(columns))
+        together = _classified(pa.concat_arrays(columns))
         return [together.take(slice(j * height, (j + 1) * height)) for j in range(len(columns))]
     edges = from_texts([pa.concat_arrays([column[:_EDGE], column[-_EDGE:]]) for column in columns])
     return [
-        _joined(edge.take(slice(0, _EDGE)), _sorted(column[_EDGE:-_EDGE]), edge.take(slice(_EDGE, None)))
+        _joined(edge.take(slice(0, _EDGE)), _classified(column[_EDGE:-_EDGE]), edge.take(slice(_EDGE, None)))
         for edge, column in zip(edges, columns, strict=True)
     ]
 
@@ -110,7 +112,7 @@ def _joined(*parts: Cells) -> Cells:
     )
 
 
-def _sorted(text: Any) -> Cells:
+def _classified(text: Any) -> Cells:
     numbers = _cast(text)
     if numbers is not None and np.count_nonzero(found := np.abs(numbers) < _LARGEST) + text.null_count == len(
         text

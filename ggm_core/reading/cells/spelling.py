@@ -22,7 +22,7 @@ DATE = (
 )
 
 _BARE = re.compile(BARE_NUMBER)
-_DRESSED = re.compile(
+_WITH_SYMBOLS = re.compile(
     r"(?P<open>\()?(?P<sign>[+-])? ?[$€£¥]? ?(?P<inner>-)?(?P<digits>[0-9.,][0-9.,' ]*?(?:[eE][+-]?[0-9]+)?)"
     r" ?[$€£¥%]?(?P<after>-)?(?(open)\)) ?[*†]{0,3}"
 )
@@ -43,7 +43,7 @@ def written_number(cell: str) -> float:
         if any(unicodedata.category(character) == "No" for character in cell):
             return math.nan  # 10² and 1½ would be flattened into other numbers.
         cell = unicodedata.normalize("NFKC", cell).translate(_LOOK_ALIKES)
-    parts = _DRESSED.fullmatch(cell.lstrip("'=").strip('" '))
+    parts = _WITH_SYMBOLS.fullmatch(cell.lstrip("'=").strip('" '))
     if parts is None:
         return math.nan
     negative = parts["open"] or parts["sign"] == "-" or parts["inner"] or parts["after"]

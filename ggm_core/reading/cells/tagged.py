@@ -38,6 +38,7 @@ def without_labels(cells: Cells) -> Cells | None:
 def without_unit(cells: Cells) -> tuple[Cells, str] | None:
     """With "12 kg" read as 12, if most cells end in a unit and it is always the same one."""
     worded = cells.kinds == TEXT
+    # A sample is enough to find the unit; every cell is matched against it below.
     units = {match[1] for text in cells.distinct(worded, 200) if (match := _WITH_UNIT.fullmatch(text))}
     if len(units) != 1:
         return None

@@ -9,6 +9,7 @@ from ggm_core.model.arrays import Array
 _REPEATED = [int(digit * length) for digit in "6789" for length in range(2, 10)]
 _NEARLY_NINES = [10**length - less for length in range(2, 10) for less in (2, 3)]
 _POSITIVE = [*_REPEATED, *_NEARLY_NINES, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
+# With fewer, a gap in a column's values is too often chance.
 _ENOUGH_VALUES = 20
 CODES = frozenset(map(float, [*_POSITIVE, *(-code for code in _POSITIVE), -7, -8, -9]))
 
@@ -44,6 +45,7 @@ def suspect_code(numbers: Array) -> float | None:
     levels = np.unique(numbers[~np.isnan(numbers)])
     if len(numbers) < _ENOUGH_VALUES or len(levels) < 3 or (levels % 1).any():
         return None
+    # A 9 stands apart only if no one answered 8, on a scale with no other gap.
     if levels[-1] == 9 and levels[-2] <= 7 and levels[0] >= 0 and (np.diff(levels[:-1]) == 1).all():
         return 9.0
     if len(levels) <= 3 or levels[0] not in (-1, -2, -3):
@@ -53,12 +55,14 @@ def suspect_code(numbers: Array) -> float | None:
 
 
 def _is_far(code: float, low: float, high: float, known: bool, count: int) -> bool:
-    gap, spread = max(low - code, code - high), high - low
+    gap, value_range = max(low - code, code - high), high - low
+    # Among values that are never negative, -99 is surely a code, but -7 to -9 may be real.
     if code < 0 <= low and (code < -9 or known):
         return True
     if known:
-        return gap > spread / 2
+        # A code that other columns use needs only half the evidence.
+        return gap > value_range / 2
     if abs(code) <= 9:
-        return low >= 0 and gap > spread
+        return low >= 0 and gap > value_range
     # A few values say little about their column's range, so a code must then lie further out.
-    return gap > spread and abs(code) > (2 if count >= _ENOUGH_VALUES else 4) * max(abs(low), abs(high))
+    return gap > value_range and abs(code) > (2 if count >= _ENOUGH_VALUES else 4) * max(abs(low), abs(high))

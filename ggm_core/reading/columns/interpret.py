@@ -14,10 +14,13 @@ from ggm_core.data.scales import folded, suggest_order
 from ggm_core.reading.cells import tagged
 from ggm_core.reading.cells.kinds import MISSING, STORED, STYLED, TEXT, Cells, Indices
 from ggm_core.reading.cells.spelling import DATE
-from ggm_core.reading.notes import note, reason, shortened
+from ggm_core.reading.notes import excerpt, note, reason
 from ggm_core.text import Message
 
+# The share of words that a column of numbers may hold. Up to it they are read as slips and left blank; beyond
+# it, blanking them would silently lose too much of the column.
 _MOST_STRAYS = 0.2
+# Enough to show what is wrong, in a notice of one or two lines.
 _NAMED_STRAYS = 5
 _THOUSANDS = r"(^|\D)\d{1,3}[.,'’\pZ]\d{3}(\D|$)"
 
@@ -98,11 +101,11 @@ def _unstyled(name: str, cells: Cells, remarks: Remarks) -> Cells:
     large = np.flatnonzero(styled & (np.abs(cells.numbers) >= 1000) & (cells.numbers % 1 == 0))
     if cells.take(large).matching(_THOUSANDS).any():
         remarks.add("thousands", name)
-    dressed = cells.take(np.flatnonzero(styled & cells.matching(r"[^-\d.,]|-$")))
+    with_symbols = cells.take(np.flatnonzero(styled & cells.matching(r"[^-\d.,]|-$")))
     for code, pattern in (("brackets", r"^\(|-$"), ("symbols", "[$€£¥￥*†]")):
-        if dressed.matching(pattern).any():
+        if with_symbols.matching(pattern).any():
             remarks.add(code, name)
-    if len(dressed) and (percent := tagged.in_percent(cells)):
+    if len(with_symbols) and (percent := tagged.in_percent(cells)):
         remarks.add(percent[1], name)
         return percent[0]
     return cells
@@ -112,19 +115,22 @@ def _worded(name: str, cells: Cells) -> Column:
     filled = cells.kinds >= TEXT
     if _is_date(cells):
         return Column(name, "date", text=shown_text(cells), reason=reason("date"))
+    # Each answer may be typed in a few ways, differing in case or spacing.
     spellings = cells.distinct(filled, 4 * MOST_LEVELS)
     answers = {folded(answer): answer for answer in reversed(spellings)}
     few = len(spellings) < 4 * MOST_LEVELS and len(answers) <= MOST_LEVELS
+    # Answers recur, twice each on average, unless they are the words of a known scale.
     if not few or not (2 * len(answers) <= filled.sum() or suggest_order(answers)):
         return Column(name, "text", text=shown_text(cells), reason=reason("text"))
     usual = pa.array([answers[folded(answer)] for answer in spellings])
     unified = replace(cells, text=usual.take(pc.index_in(cells.text, pa.array(spellings))))
-    why = reason("words") if len(answers) > 1 else reason("constant", value=shortened(spellings[0]))
+    why = reason("words") if len(answers) > 1 else reason("constant", value=excerpt(spellings[0]))
     content = "words" if len(answers) > 1 or suggest_order(answers) else "text"
     return Column(name, content, text=shown_text(unified), reason=why)
 
 
 def _is_date(cells: Cells) -> bool:
+    # A sample is enough for a majority, and keeps a long column quick.
     sample = cells.take(np.flatnonzero(cells.kinds >= TEXT)[:200])
     return 2 * sample.matching(DATE).sum() > len(sample)
 
@@ -132,7 +138,7 @@ def _is_date(cells: Cells) -> bool:
 def _strays(cells: Cells, rows: Indices) -> list[Message]:
     places = np.flatnonzero(cells.kinds == TEXT)
     named = [
-        Message("reading.cell", {"row": int(rows[at]), "text": shortened(cells.at(at))})
+        Message("reading.cell", {"row": int(rows[at]), "text": excerpt(cells.at(at))})
         for at in places[:_NAMED_STRAYS]
     ]
     return named if len(places) <= _NAMED_STRAYS else [*named, Message("reading.and_so_on")]

@@ -47,7 +47,9 @@ _SURVEY = re.compile(
 _SOSCI = re.compile(r"QUESTNNR|TIME(\d{3}|_SUM|_RSI)|DEG_TIME|FINISHED|Q_VIEWER|(LAST|MAX)PAGE|MISS(ING|REL)")
 _DISPLAY_ORDER = re.compile(r".+_DO(_.+)?")
 _OWN_RECORD = re.compile(r"redcap_\w+|filter_\$")
+# A tool writes many of these together. A study may well have two or three variables with such names.
 _FEWEST_SURVEY_FIELDS = 4
+# One more than a seven-point scale has, so that a short column of answers is not taken for row numbers.
 _FEWEST_COUNTED = 8
 
 
@@ -77,12 +79,14 @@ def skip_codes(names: Sequence[str]) -> tuple[float, ...]:
 
 def lists_choices(cells: Cells, decimal: str | None) -> bool:
     """Whether the column holds the options ticked in one question, such as "1,3", and no decimal commas."""
+    # A sample is enough, and each of its cells goes through Python.
     written = np.flatnonzero((cells.kinds == STYLED) | (cells.kinds == TEXT))[:200]
     texts = {cells.at(row) for row in written}
     if not texts or not all(re.fullmatch(r"[1-9]\d?(,[1-9]\d?)+", text) for text in texts):
         return False
     lists = [list(map(int, text.split(","))) for text in texts]
     ascending = all(ticked == sorted(set(ticked)) for ticked in lists)
+    # "1,3" may be a decimal. It takes a list of three, or several pairs in a table of decimal points.
     return ascending and (max(map(len, lists)) > 2 or (decimal == "." and len(lists) > 2))
 
 
@@ -105,6 +109,7 @@ def why_not_a_variable(name: str, numbers: Array, first: bool, headed: bool) -> 
     if low == high:
         return reason("constant", value=spell(low))
     words = _words(name)
+    # Excel counts 10,000 days by 1927, and other ways to store a date give larger numbers still.
     if _DATE.fullmatch(words) and low > 10_000:
         return reason("date")
     if low % 1 or high % 1:
@@ -127,8 +132,10 @@ def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool
     counts_rows = numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled)
     if counts_rows and not _QUANTITY.fullmatch(words):
         return reason("row_number")
+    # Row names skip where rows were removed, but most steps are still 1.
     if unlabelled and (levels == count or (count >= _FEWEST_COUNTED and (steps == 1).mean() > 0.75)):
         return reason("row_names")
+    # Ids in any order fill most of their range; distinct measurements seldom do.
     numbered = (steps > 0).all() or np.ptp(numbers) < 2 * count
     if words and _PERHAPS_ID.fullmatch(words) and levels == count and numbered:
         return reason("identifier")
@@ -140,6 +147,7 @@ def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool
 def _rises_like_rows(numbers: Array) -> bool:
     """1, 2, 3, …, perhaps with gaps where rows were removed."""
     steps = np.diff(numbers)
+    # "X" is also a common name for a variable, so it takes twice the rows, starting near 1.
     enough = len(numbers) >= 2 * _FEWEST_COUNTED and not (numbers % 1).any()
     return bool(enough and (steps > 0).all() and (steps == 1).mean() > 0.5 and 0 <= numbers[0] < 10)
 
@@ -148,6 +156,7 @@ def _is_calendar(numbers: Array) -> bool:
     """Years, or years followed by a month and perhaps a day."""
     for scale in (1, 100, 10_000):
         years, months = numbers // scale, numbers * 100 // scale % 100
+        # A wider span of years would take more ordinary numbers for dates.
         if ((years >= 1800) & (years <= 2100) & (months <= 12) & (months >= (scale > 1))).all():
             return True
     return False
@@ -160,6 +169,7 @@ def _combines(basis: Array, numbers: Array) -> bool:
         return False
     table = table - table.mean(axis=0)
     residual = table[:, -1] - table[:, :-1] @ np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
+    # Exact but for the rounding of scores exported with a few decimals.
     return bool(residual @ residual < 1e-6 * (table[:, -1] @ table[:, -1]))
 
 

@@ -52,13 +52,13 @@ def _outside_the_data(table: RawTable, names: list[str]) -> dict[str, Message]:
     if any(table.names):
         sparse = [2 * np.count_nonzero(cells.kinds) < len(cells) for cells in table.columns]
         beside |= {j for j, typed in enumerate(table.names) if not typed and sparse[j]}
-    survey = dict.fromkeys(roles.survey_fields(names), reason("survey"))
+    tool_fields = dict.fromkeys(roles.survey_fields(names), reason("survey"))
     choices = {
         name: reason("choices")
         for name, cells in zip(names, table.columns, strict=True)
         if roles.lists_choices(cells, table.layout.decimal)
     }
-    return choices | survey | {names[j]: reason("beside") for j in beside}
+    return choices | tool_fields | {names[j]: reason("beside") for j in beside}
 
 
 def _with_scores(

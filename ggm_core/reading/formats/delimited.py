@@ -18,8 +18,11 @@ from ggm_core.reading.cells.kinds import TEXT, Cells, Indices, from_texts
 from ggm_core.reading.formats.separator import SPACE, find_separator, split
 from ggm_core.reading.raw import RawSheet
 
+# Characters from which the form of a file is guessed: room for a few lines of the widest table.
 _HEAD = 200_000
+# Enough that a few odd lines are outvoted. Each one is parsed in Python for every candidate separator.
 _SAMPLE_LINES = 24
+# Cells held as Python strings at once, which bounds the memory that a ragged file takes.
 _BATCH_CELLS = 200_000
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE | re.IGNORECASE)
@@ -47,6 +50,7 @@ def _tidied(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     head = text[:10_000]
+    # About a tenth of random bytes are such characters, and next to none of a text.
     if len(_CONTROL.findall(head)) > len(head) / 100 or re.match(
         r'\s*(%PDF|<\?xml|<!DOC|<html|\[?\s*\{")', head
     ):
@@ -148,5 +152,6 @@ def _check_quotes(columns: list[Cells], separator: str) -> None:
             for line in cells.at(row).split("\n", 4)[1:4]:
                 fields = line.split(None if separator == SPACE else separator)
                 numeric = sum(bool(re.fullmatch(r"[-+\d.,]+", field)) for field in fields)
+                # A real answer may span lines, but its lines do not split into numbers as a row does.
                 if numeric >= 2 and (len(fields) == len(columns) or 2 * numeric > len(fields)):
                     raise GGMError("unclosed_quote", row=int(row) + 1)

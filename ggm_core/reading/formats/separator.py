@@ -10,6 +10,7 @@ from ggm_core.reading.cells.spelling import written_number
 
 SPACE = " "
 _CANDIDATES = ("\t", ";", "|", ",", SPACE)
+# The start of a line shows its separator, and a wide table would be slow to judge whole.
 _JUDGED_FIELDS = 20
 
 
@@ -42,11 +43,13 @@ def _score(lines: list[str], separator: str) -> tuple[float, bool] | None:
     except csv.Error:
         return None
     divided = [row for row in rows if len(row) > 1]
+    # Titles and notes have no separator, and may be most of the lines of a short file.
     if not divided or 4 * len(divided) < len(rows):
         return None
     counts = [_digits(field) for row in divided for field in row[:_JUDGED_FIELDS]]
     all_digits = sum(total for _, total in counts) + sum(_digits(row[0])[1] for row in rows if len(row) == 1)
     commonest = max(Counter(map(len, divided)).values())
+    # The share is rounded so that near ties go to the even split, which allows for one odd line in ten.
     return round(sum(read for read, _ in counts) / max(all_digits, 1), 1), commonest >= 0.9 * len(rows)
 
 
@@ -54,5 +57,6 @@ def _score(lines: list[str], separator: str) -> tuple[float, bool] | None:
 def _digits(field: str) -> tuple[int, int]:
     """How many digits are read as a number, and how many there are."""
     total = sum(map(field.count, "0123456789"))
+    # No number has 40 digits, and the pattern is slow on long fields.
     readable = 0 < total < 40 and not field.endswith(",") and not math.isnan(written_number(field.strip()))
-    return total * readable, total
+    return (total if readable else 0), total

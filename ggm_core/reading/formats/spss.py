@@ -45,6 +45,7 @@ def read_spss(raw: bytes, encoding: str | None, real: Sequence[str]) -> RawTable
 
 def _encoding(raw: bytes) -> str:
     """Judged from the file's own words, because older files state no encoding or the wrong one."""
+    # The labels and the first rows have words enough, without loading a large file twice.
     frame, meta = _load(raw, encoding=_BYTE_FOR_BYTE, row_limit=500)
     labels = [label for labels in meta.variable_value_labels.values() for label in labels.values()]
     words = [*meta.column_names, *meta.column_labels, *labels, *frame.select_dtypes(exclude="number").stack()]

@@ -55,11 +55,14 @@ def _chosen_sheet(book: Any, sheets: tuple[str, ...], wanted: str | None) -> tup
     names = [wanted] if wanted else [name for name in sheets if name not in hidden] or list(sheets)
     if len(names) > 1:
         weights = {name: _weight(book.get_sheet_by_name(name)) for name in names}
+        # The data usually come first, so a later sheet wins only with over three times the numbers.
         names = [name for name in names if 3 * weights[name] >= max(weights.values())]
     return names[0], book.get_sheet_by_name(names[0])
 
 
 def _weight(sheet: Any) -> float:
+    # Only the top rows count, so that length alone does not decide. A word counts a tenth, which lets a sheet
+    # of answers in words beat a cover sheet, but not a sheet of numbers.
     cells = [cell for row in sheet.to_python(nrows=100) for cell in row if cell != ""] if sheet.height else []
     return sum(1 if not isinstance(cell, str) or re.fullmatch(r"[-\d.,]+", cell) else 0.1 for cell in cells)
 
@@ -84,6 +87,7 @@ def _check_extent(stream: IO[bytes]) -> None:
             letters, rows = map(set, zip(*places, strict=True))
             height, width = max(height, *map(int, rows)), max(width, *map(_column_number, letters))
             limits.check_shape(height, width, workbook=True)
+        # Longer than a cell's opening tag, which may be cut between two blocks.
         overlap = block[-200:]
 
 

@@ -18,6 +18,7 @@ from ggm_core.text import Message
 
 _TEST_ROW = r"(?i)^(sig\..*|n|p|p.value|df|.*95% ci.*|显著性.*|个案数)$"
 _NUMBERING = re.compile(r"^\(?\d+[.)、]\s*")
+# Half a unit in the second decimal, to which journals round correlations, and a little for the arithmetic.
 _ROUNDING = 0.0051
 
 
@@ -32,6 +33,7 @@ class Matrix:
 
 def find_matrix(columns: Sequence[Cells], rows: Indices, names: Sequence[str] | None = None) -> Matrix | None:
     """The matrix in these rows, if they hold one. ``names`` are the columns' own, where they have some."""
+    # SPSS prints three rows a variable: r, p and n. The rest is room for titles and notes.
     if not len(rows) or len(rows) > 3 * len(columns) + 10 * MARGIN:
         return None
     rows = _without_tests(columns, rows)
@@ -62,11 +64,13 @@ def refuse_lookalike(table: RawTable) -> None:
     numeric = [
         name for name, cells in zip(table.names, table.columns, strict=True) if (cells.kinds >= STORED).any()
     ]
+    # A matrix has at most a few rows a variable. A longer table holds observations.
     if len(numeric) < 2 or len(table.rows) > 4 * len(numeric):
         return
     for cells in table.columns[:2]:
         labels = set(cells.distinct(cells.kinds == TEXT))
         labels |= {_NUMBERING.sub("", label) for label in labels}
+        # Most of the names, not all: some may be abbreviated or mistyped on one side.
         if len(labels & set(numeric)) >= max(2, 0.7 * len(numeric)):
             raise GGMError("unreadable_matrix")
     if _is_numbered_triangle(table):
@@ -85,12 +89,15 @@ def _is_numbered_triangle(table: RawTable) -> bool:
 def _like_reliabilities(matrix: Array) -> bool:
     """Journals print Cronbach's α, or the root of the variance extracted, where the ones would be."""
     diagonal = np.diag(matrix)
+    # Published reliabilities are seldom under 0.5. A diagonal that is all near 1 is more likely the variances
+    # of standardised columns.
     return bool(((diagonal >= 0.5) & (diagonal <= 1)).all() and (diagonal < 0.97).any())
 
 
 def _without_tests(columns: Sequence[Cells], rows: Indices) -> Indices:
     """Without the rows of p-values, counts or intervals that stand under each row of correlations."""
     tests = np.any([cells.take(rows).matching(_TEST_ROW) for cells in columns[:3]], axis=0)
+    # Such rows recur under every variable, whereas one or two may be variables named "n" or "p".
     if tests.sum() >= max(3, len(rows) / 3):
         return rows[~tests]
     numbers = np.any([cells.kinds[rows] >= STORED for cells in columns], axis=0)
@@ -150,13 +157,17 @@ def _completed(block: Array, names: list[str]) -> tuple[Array, list[Message]]:
 
 
 def _check(matrix: Array, names: list[str]) -> None:
-    for i, j in np.argwhere(np.isnan(matrix))[:1]:
+    if (blank := np.isnan(matrix)).any():
+        i, j = np.argwhere(blank)[0]
         raise GGMError("not_finite", row=names[i], column=names[j])
-    for i in np.flatnonzero(np.diag(matrix) <= 0)[:1]:
+    if (not_positive := np.diag(matrix) <= 0).any():
+        i = not_positive.argmax()
         raise GGMError("diagonal_not_positive", name=names[i], value=float(matrix[i, i]))
     scale = np.sqrt(np.outer(np.diag(matrix), np.diag(matrix)))
-    for i, j in np.argwhere(np.abs(matrix - matrix.T) > _ROUNDING * scale)[:1]:
+    if (asymmetric := np.abs(matrix - matrix.T) > _ROUNDING * scale).any():
+        i, j = np.argwhere(asymmetric)[0]
         upper, lower = float(matrix[i, j]), float(matrix[j, i])
         raise GGMError("not_symmetric", row=names[i], column=names[j], upper=upper, lower=lower)
-    for i, j in np.argwhere(np.abs(matrix) > (1 + _ROUNDING) * scale)[:1]:
+    if (impossible := np.abs(matrix) > (1 + _ROUNDING) * scale).any():
+        i, j = np.argwhere(impossible)[0]
         raise GGMError("impossible_correlation", row=names[i], column=names[j], value=float(matrix[i, j]))

@@ -1,4 +1,4 @@
-"""A sheet seen from afar: which columns hold values, and what each row has in them."""
+"""A summary of a sheet: which columns hold values, and what each row has in them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from ggm_core.reading.cells.kinds import BLANK, MISSING, STORED, TEXT, Cells, Indices, Mask
 
+# A scale's answers, with room for variant spellings. More recurring words than this are names or free text.
 _MOST_ANSWERS = 20
 
 

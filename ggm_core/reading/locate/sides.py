@@ -20,8 +20,10 @@ def main_columns(columns: Sequence[Cells]) -> list[int]:
     if len(groups) <= 1:
         return groups[0] if groups else []
     weights = [sum(_weight(columns[j]) for j in group) for group in groups]
+    # The table usually comes first, so a later run wins only with over twice the weight.
     main = next(group for group, weight in zip(groups, weights, strict=True) if 2 * weight >= max(weights))
     length = _length([columns[j] for j in main])
+    # A tenth allows for blanks at the ends of a run.
     alike = [group for group in groups if abs(_length([columns[j] for j in group]) - length) <= length / 10]
     return [j for group in alike for j in group]
 
@@ -39,6 +41,7 @@ def repeated_groups(columns: Sequence[Cells], names: Sequence[str]) -> set[int]:
 
 
 def _weight(cells: Cells) -> float:
+    # A word counts a tenth: enough to rank runs with no numbers, too little for notes to beat a table.
     return float(np.count_nonzero(cells.kinds >= STORED) + np.count_nonzero(cells.kinds) / 10)
 
 

@@ -9,7 +9,8 @@ from ggm_core.model.arrays import Array
 from ggm_core.reading.cells.kinds import Mask
 
 MARGIN = 4
-"""How many rows or columns of labels, means and the like may stand on each side of the square."""
+"""How many rows or columns of labels, means and the like may stand on each side of the square.
+Four hold a label, a mean, a standard deviation and one more. A wider margin finds more squares by chance."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def find_square(numbers: Array, words: Mask) -> Square | None:
     for top, left in product(tops, lefts):
         largest = min(numbers.shape[0] - top, numbers.shape[1] - left)
         smallest = max(2, rows[-1] + 1 - top - MARGIN, columns[-1] + 1 - left - MARGIN)
+        # Only for speed: a large square is tried whole only if its corner looks like a matrix.
         if largest > 20 and not _resembles(numbers[top : top + 12, left : left + 12], alone=True):
             continue
         for size in range(largest, smallest - 1, -1):
@@ -69,6 +71,7 @@ def _resembles(block: Array, alone: bool) -> bool:
     pairs = np.tril_indices(size, -1)
     lower, upper = block[pairs], block.T[pairs]
     entries = np.where(np.isnan(lower), upper, lower)
+    # A matrix with a few holes is still recognised, so that the refusal can name them.
     if np.isfinite(entries).mean() < 0.8 or not np.isfinite(entries[1 - size :]).any():
         return False
     # Ratings in halves or quarters fall into a symmetric pattern by chance. Correlations are finer.
@@ -76,6 +79,7 @@ def _resembles(block: Array, alone: bool) -> bool:
     if not (alone or (fine and size > 2)):
         return False
     triangular = np.isnan(lower).all() or np.isnan(upper).all()
+    # The two triangles may have been rounded apart, in the fourth digit.
     unlike = np.count_nonzero(~np.isclose(lower, upper, rtol=1e-3, atol=0))
     if has_no_diagonal(block):
         return bool(size > 2 and fine and (np.abs(entries) < 1).all() and (triangular or not unlike))
@@ -87,6 +91,8 @@ def _resembles(block: Array, alone: bool) -> bool:
         return bool(alone or size > 4 or triangular or not unlike)
     if not np.isfinite(diagonal).all() or not (alone or size > 3):
         return False
+    # Most entries must obey |s_ij| ≤ √(s_ii s_jj), and nine in ten match their mirror image. Asking it of all
+    # would have a matrix with a typing slip read as rows, instead of refused by name.
     bounded = (diagonal > 0).all() and (entries**2 <= diagonal[pairs[0]] * diagonal[pairs[1]]).mean() > 0.8
     zero_filled = fine and bounded and size > 2 and not (lower.any() and upper.any())
     mistyped = fine and size > 2 and unlike <= max(1, np.count_nonzero(entries) / 10)

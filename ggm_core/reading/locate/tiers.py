@@ -4,21 +4,21 @@ from collections import Counter
 
 from ggm_core.reading.columns.roles import names_rows
 from ggm_core.reading.locate.profile import Profile
-from ggm_core.reading.locate.rows import Place
+from ggm_core.reading.locate.rows import TableRows
 from ggm_core.reading.raw import RawSheet
 
 
-def two_row_names(grid: RawSheet, sheet: Profile, place: Place) -> tuple[int, list[str]] | None:
+def two_row_names(sheet: RawSheet, profile: Profile, located: TableRows) -> tuple[int, list[str]] | None:
     """The upper row and the columns' names, if the row next to the header completes it."""
-    if place.header is None or sheet.is_data[place.header]:
+    if located.header is None or profile.is_data[located.header]:
         return None
-    for top in (place.header, place.header - 1):
-        if top < 0 or top + 1 >= place.data[0] or sheet.filled[top] < 2:
+    for top in (located.header, located.header - 1):
+        if top < 0 or top + 1 >= located.data[0] or profile.filled[top] < 2:
             continue
-        upper, lower = grid.row(top), grid.row(top + 1)
-        if top == place.header and (names := _told_apart(upper, lower)):
+        upper, lower = sheet.row(top), sheet.row(top + 1)
+        if top == located.header and (names := _told_apart(upper, lower)):
             return top, names
-        own = upper if top == place.header else lower
+        own = upper if top == located.header else lower
         filled_in = [j for j, name in enumerate(own) if not name and (upper[j] or lower[j])]
         if filled_in == [0] and not names_rows(upper[0] or lower[0]):
             continue  # A title above the row names, or the word "Unit" below them.
