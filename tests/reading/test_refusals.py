@@ -1,9 +1,8 @@
 """What cannot be read gets a message, in both languages, and never a crash."""
 
-import contextlib
-
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from ggm_core.errors import GGMError
@@ -72,9 +71,43 @@ CELLS = st.sampled_from(
 )
 
 
+JUMBLES = st.lists(st.lists(CELLS, max_size=5), max_size=8)
+SEPARATORS = st.sampled_from(",;\t ")
+
+
+def as_file(rows, separator):
+    return "\n".join(separator.join(row) for row in rows).encode()
+
+
+def test_any_jumble_is_read_or_refused():
+    outcomes = set()
+
+    @settings(max_examples=150)
+    @given(JUMBLES, SEPARATORS)
+    @example([], ",")
+    @example([["id", "a", "b"], ["1", "0.5", "2"], ["2", "NA", "1"], ["3", "2", "0.5"]], ";")
+    def check(rows, separator):
+        try:
+            data = read_table(as_file(rows, separator))
+        except GGMError as refusal:
+            assert refusal.text("en") != refusal.text("zh")
+            outcomes.add("refused")
+        else:
+            assert len({column.name for column in data.columns}) == len(data.preview().columns)
+            assert len(data.names) >= 2 or data.awaits_order
+            outcomes.add("read")
+
+    check()
+    assert outcomes == {"read", "refused"}
+
+
 @settings(max_examples=150)
-@given(st.lists(st.lists(CELLS, max_size=5), max_size=8), st.sampled_from(",;\t "))
-def test_any_jumble_is_read_or_refused(rows, separator):
-    with contextlib.suppress(GGMError):
-        data = read_table("\n".join(separator.join(row) for row in rows).encode())
-        assert len({column.name for column in data.columns}) == len(data.preview().columns)
+@given(st.lists(CELLS.filter(lambda cell: cell not in ("", '"')), min_size=3, max_size=3), SEPARATORS)
+def test_a_jumbled_row_does_not_spoil_the_rows_around_it(jumble, separator):
+    clean = np.random.default_rng(0).uniform(1, 9, (12, 3)).round(2)
+    rows = [["x", "y", "z"], *clean.astype(str).tolist()]
+    rows.insert(7, jumble)
+    assume(separator != "," or "1,234" not in jumble)
+    data = read_table(as_file(rows, separator), header_row=1, last_row=len(rows))
+    assert data.names == ("x", "y", "z")
+    np.testing.assert_array_equal(np.vstack([data.values[:6], data.values[-6:]]), clean)
