@@ -13,7 +13,9 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
 from ggm_core.model.names import Names, checked_names, disjoint, positions
 
+# 65,536 states. Each further variable doubles the time and memory of every check.
 MOST_VARIABLES = 16
+# Above the rounding error of a sum over all the states, and below any dependence worth showing.
 _ROUNDING = 1e-10
 
 
@@ -48,9 +50,9 @@ class BinaryModel:
 
     def margin(self, names: Names) -> Array:
         """The table summed over the other variables, whose axes stay with length 1."""
-        kept = positions(self.names, names)
+        axes = positions(self.names, names)
         return np.asarray(
-            self.table.sum(tuple(i for i in range(len(self.names)) if i not in kept), keepdims=True)
+            self.table.sum(tuple(i for i in range(len(self.names)) if i not in axes), keepdims=True)
         )
 
     def independent(self, a: Names, b: Names, given: Names = ()) -> bool:

@@ -71,6 +71,7 @@ def with_edge_toggled(model: Gaussian, a: str, b: str) -> Gaussian:
     0.3
     """
     _, high = entry_range(model, "partial_correlation", a, b)
+    # 0.3 is plain to see. Half the valid range, as a round number, keeps Ω away from singular.
     weight = 0.0 if model.graph.has_edge(a, b) else min(0.3, float(f"{high / 2:.1g}"))
     return with_entry(model, "partial_correlation", a, b, weight)
 

@@ -10,6 +10,7 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
 
 PROPERTIES = ("pairwise", "local", "global")
+# 4⁷ = 16,384 ways to choose the three sets, most of which need a search of the graph.
 _MOST_FOR_GLOBAL = 7
 
 

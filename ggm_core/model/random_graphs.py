@@ -7,7 +7,9 @@ from ggm_core.errors import GGMError
 from ggm_core.model.gaussian import Gaussian
 
 KINDS = ("chain", "random", "hub", "cluster")
-_GROUP = 10
+# The size of a hub with its leaves, or of a cluster: large enough to tell it from a chain or a random graph.
+_GROUP_SIZE = 10
+# Of Ω with a unit diagonal. A higher value weakens the edges, and a lower one makes Σ nearly singular.
 _SMALLEST_EIGENVALUE = 0.2
 
 
@@ -29,13 +31,14 @@ def true_model(kind: str, p: int, seed: int = 0) -> Gaussian:
 
 def _edges(kind: str, p: int, rng: np.random.Generator) -> NDArray[np.bool_]:
     """The upper triangle. Hubs and clusters come in groups of about ten."""
-    group = np.arange(p) * max(2 if kind == "cluster" else 1, round(p / _GROUP)) // p
+    group = np.arange(p) * max(2 if kind == "cluster" else 1, round(p / _GROUP_SIZE)) // p
     together = group[:, None] == group
     if kind == "chain":
         return np.eye(p, k=1, dtype=bool)
     if kind == "hub":
         return np.triu(together & (np.diff(group, prepend=-1) > 0)[:, None], 1)
     allowed = np.argwhere(np.triu(together | (kind == "random"), 1))
+    # 1.35 edges a variable join 30% of the pairs in a cluster of ten.
     count = min(len(allowed), round(p * (1.35 if kind == "cluster" else 1.0)))
     graph = np.zeros((p, p), bool)
     graph[tuple(allowed[rng.choice(len(allowed), count, replace=False)].T)] = True

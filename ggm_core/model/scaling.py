@@ -8,6 +8,7 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
 from ggm_core.model.names import positions
 
+# Convergence is linear, and slow near a singular target. The limit bounds the wait for a refusal.
 _ROUNDS = 5000
 
 
@@ -27,6 +28,7 @@ def proportional_scaling(target: Gaussian, graph: Graph) -> Gaussian:
         before = unit_diagonal(omega)
         for block in blocks:
             omega[block] += inverse(target.covariance[block]) - inverse(inverse(omega)[block])
+        # The size below which ``Gaussian`` takes an entry for rounding error.
         if np.abs(unit_diagonal(omega) - before).max() < 1e-12:
             return Gaussian.from_precision(omega, target.mean, target.names)
     raise GGMError("scaling_stalled", rounds=_ROUNDS)

@@ -57,9 +57,10 @@ def gaussian_integral(n: int) -> GaussianIntegral:
     6.283185
     """
     n = checked_dimension(n)
+    # exp(−8²) is about 1e-28, and a step of 0.1 makes the rule exact to rounding error.
     x = np.linspace(-8, 8, 161)
     line = float(np.trapezoid(np.exp(-(x**2)), x))
-    # With r = eᵗ the integrand is smooth and dies at both ends, where the rule is at its best.
+    # With r = eᵗ the integrand is smooth and vanishes at both ends, where the rule is at its best.
     t = math.log(n / 2) / 2 + np.linspace(-40, 6, 921) / math.sqrt(n)
     exponent = n * t - np.exp(2 * t)
     radial = exponent.max() + math.log(np.trapezoid(np.exp(exponent - exponent.max()), t))

@@ -12,10 +12,14 @@ from ggm_core.statistics.correlation import z_scores
 from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
+# The skewness of an exponential distribution. A lower limit would warn of many harmless columns.
 STRONG_SKEW = 2.0
 FAR_OUT = 6.0
-"""An outlier lies this many standard deviations from the median, as judged by the middle 80% of cells."""
-_MIDDLE_80 = 2.563
+"""An outlier lies this many standard deviations from the median, as judged by the middle 80% of cells.
+A Gaussian cell does so twice in a billion, so even a large table seldom gives a false alarm."""
+# Φ⁻¹(0.9) − Φ⁻¹(0.1).
+_MIDDLE_80_IN_STD = 2.563
+# Beyond this share, more of a variable is inferred than observed.
 _MOSTLY_BLANK = 0.5
 
 
@@ -48,8 +52,11 @@ def check_rows(rows: Rows) -> DataCheck:
     for j, column in enumerate(values.T):
         cells = column[~np.isnan(column)]
         low, middle, high = np.quantile(cells, [0.1, 0.5, 0.9])
-        # On a scale of whole numbers, a spread of less than one step says little.
-        std = max((high - low) / _MIDDLE_80, float(np.mean(cells % 1 == 0) > 0.9 and low % 1 == 0))
+        std = (high - low) / _MIDDLE_80_IN_STD
+        # On a scale of whole numbers, a standard deviation under one step would make outliers of ordinary
+        # answers. A tenth of the cells may be fractions, such as imputed means.
+        if np.mean(cells % 1 == 0) > 0.9 and low % 1 == 0:
+            std = max(std, 1.0)
         far = np.abs(cells - middle) > FAR_OUT * (std or np.inf)
         skew[j], outliers[j] = _skewness(cells), np.count_nonzero(far)
         bulk_skew[j] = _skewness(cells[~far]) if far.any() else skew[j]

@@ -1,4 +1,4 @@
-"""Transforms of columns, and correlation matrices that may need mending."""
+"""Transforms of columns, and correlation matrices that may need repair."""
 
 import numpy as np
 from scipy.linalg import eigh, lapack
@@ -13,6 +13,9 @@ def uniform_scores(values: Array) -> Array:
     >>> uniform_scores(np.array([[10.0], [np.nan], [99.0], [10.0]])).ravel().tolist()
     [0.375, nan, 0.75, 0.375]
     """
+    # Not scipy.stats.rankdata: importing scipy.stats takes 0.55 s more, and on 2,800 × 25 it takes twice as
+    # long (4.6 ms against 2.3 ms for six-point answers), in every resample. It wins on short tables, but only
+    # by milliseconds (0.4 against 4.0 on 60 × 100).
     scores = np.full(values.shape, np.nan)
     for j, column in enumerate(values.T):
         seen = ~np.isnan(column)
@@ -40,6 +43,7 @@ def pairwise(Z: Array) -> tuple[Array, Array]:
     counts, sums, squares = seen.T @ seen, filled.T @ seen, (filled * filled).T @ seen
     with np.errstate(all="ignore"):
         variation = squares - sums * sums / counts
+        # A difference this small beside its terms is rounding error: the column is constant in those rows.
         variation[variation <= 1e-12 * squares] = np.nan
         R = (filled.T @ filled - sums * sums.T / counts) / np.sqrt(variation * variation.T)
     np.fill_diagonal(R, 1.0)
@@ -48,6 +52,7 @@ def pairwise(Z: Array) -> tuple[Array, Array]:
 
 def smallest_eigenvalue(R: Array) -> float:
     """0 for a positive semidefinite matrix, which is much quicker to recognise."""
+    # The shift lets a singular matrix pass in spite of rounding error.
     if not lapack.dpotrf(R + 1e-10 * np.eye(len(R)), lower=True)[1]:
         return 0.0
     return float(eigh(R, eigvals_only=True, subset_by_index=(0, 0))[0])
@@ -59,8 +64,10 @@ def made_definite(R: Array) -> Array:
     The nearest semidefinite matrix is singular, and its inverse would be mostly noise.
     """
     values, vectors = eigh(R)
-    mended = (vectors * np.maximum(values, np.clip(-values[0], 1e-3, 0.1))) @ vectors.T
-    return unit_diagonal(mended + mended.T)
+    # The most negative eigenvalue shows the size of the noise. The lower limit bounds the inverse, and the
+    # upper one bounds the change to R.
+    repaired = (vectors * np.maximum(values, np.clip(-values[0], 1e-3, 0.1))) @ vectors.T
+    return unit_diagonal(repaired + repaired.T)
 
 
 def shrinkage_intensity(R: Array, n: float, Z: Array | None) -> float:

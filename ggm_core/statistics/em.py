@@ -12,8 +12,11 @@ import numpy as np
 
 from ggm_core.model.arrays import Array, inverse
 
+# The largest change in a standardised moment: far below the sampling error of any real table.
 _TOLERANCE = 1e-7
+# Each takes three EM steps. More would settle a few slow tables, but delay the ridge for those that never do.
 _MOST_CYCLES = 150
+# Entries in one temporary array: 16 MB.
 _BATCH = 2_000_000
 # Standardised variables with less variance left than 1 in this many are heading for a singular matrix.
 _DEGENERATE = 1e7
@@ -33,11 +36,12 @@ def em_moments(Z: Array, ridge: float, pulse: Callable[[], None]) -> tuple[Array
             if np.abs(first).max() < _TOLERANCE:
                 return once[-1], once[:-1]
             twice = step(once)
-            bend = twice - once - first
-            reach = float(np.clip(np.linalg.norm(first) / (np.linalg.norm(bend) + 1e-300), 1, 16))
-            leap, state = state + 2 * reach * first + reach**2 * bend, twice
+            second = twice - once - first
+            # A length of 1 is two plain EM steps. The cap gives up some speed to overshoot less often.
+            step_length = float(np.clip(np.linalg.norm(first) / (np.linalg.norm(second) + 1e-300), 1, 16))
+            extrapolated, state = state + 2 * step_length * first + step_length**2 * second, twice
             with suppress(np.linalg.LinAlgError):
-                state = step(leap)
+                state = step(extrapolated)
     except np.linalg.LinAlgError:
         pass
     return None
@@ -50,8 +54,8 @@ class _Step:
         self.n, self.ridge, self.pulse = len(Z), ridge, pulse
         blank = np.isnan(Z)
         counts = blank.sum(axis=1)
-        whole = Z[counts == 0]
-        self.total, self.products = whole.sum(axis=0), whole.T @ whole
+        complete = Z[counts == 0]
+        self.total, self.products = complete.sum(axis=0), complete.T @ complete
         self.batches = []
         for count in np.unique(counts[counts > 0]).tolist():
             rows, size = np.flatnonzero(counts == count), max(1, _BATCH // (count**2 + Z.shape[1]))

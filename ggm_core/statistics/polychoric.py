@@ -15,10 +15,15 @@ from ggm_core.model.arrays import Array
 Score = Callable[[Array, NDArray[np.intp]], tuple[Array, Array]]
 """The slope of the log likelihood, and the information, at ρ for the chosen problems."""
 
-_LARGEST = 0.999
-_FAR = 8.5
+# The likelihood divides by 1 − ρ², so the search stays short of ±1.
+_LARGEST_RHO = 0.999
+# Φ(−8.5) is about 1e-17, so this serves as ∞ without making NaN of a product with zero.
+_INFINITE_THRESHOLD = 8.5
+# A cell's probability is a difference of numbers near 1, so below this it is mostly rounding error.
 _TINY = 1e-14
+# The integrand is smooth in arcsin t, so a fixed rule serves. More nodes would cost time in every step.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+# Enough to hide NumPy's overhead; more would take memory and delay the progress callback.
 _PAIRS_AT_ONCE = 1500
 
 
@@ -49,10 +54,13 @@ def _thresholds(values: Array) -> tuple[NDArray[np.int16], Array]:
     """Each column's answers as 0, 1, … with one more for a blank, and the thresholds around them."""
     distinct = [np.unique(column[~np.isnan(column)], return_counts=True) for column in values.T]
     levels = max((len(answers) for answers, _ in distinct), default=0)
-    codes, cuts = np.empty(values.T.shape, np.int16), np.full((len(distinct), levels + 1), _FAR)
+    codes, cuts = (
+        np.empty(values.T.shape, np.int16),
+        np.full((len(distinct), levels + 1), _INFINITE_THRESHOLD),
+    )
     for j, (answers, counts) in enumerate(distinct):
         codes[j] = np.where(np.isnan(values[:, j]), levels, np.searchsorted(answers, values[:, j]))
-        cuts[j, : len(answers)] = np.r_[-_FAR, ndtri(np.cumsum(counts)[:-1] / counts.sum())]
+        cuts[j, : len(answers)] = np.r_[-_INFINITE_THRESHOLD, ndtri(np.cumsum(counts)[:-1] / counts.sum())]
     return codes, cuts
 
 
@@ -74,19 +82,20 @@ def _polychoric(tables: Array, down: Array, across: Array) -> Score:
         product, squares = (h * k)[:, 1:-1, 1:-1], (h * h + k * k)[:, 1:-1, 1:-1] / 2
         angle = np.arcsin(rho)[:, None, None]
 
-        def kernel(at: Array) -> Array:
+        def integrand(at: Array) -> Array:
             return np.asarray(np.exp((product * np.sin(at) - squares) / np.cos(at) ** 2) / (2 * np.pi))
 
         below = ndtr(h) * ndtr(k)
         for node, weight in zip(_NODES, _WEIGHTS, strict=True):
-            below[:, 1:-1, 1:-1] += weight * angle / 2 * kernel(angle * (node + 1) / 2)
+            below[:, 1:-1, 1:-1] += weight * angle / 2 * integrand(angle * (node + 1) / 2)
         density = np.zeros_like(below)
-        density[:, 1:-1, 1:-1] = kernel(angle) / np.cos(angle)
-        chance, slope = (np.diff(np.diff(corner, axis=1), axis=2) for corner in (below, density))
-        ratio = slope / np.maximum(chance, _TINY)
-        # A case in a cell that ρ makes all but impossible pulls ρ back toward zero.
-        pull = np.where(chance > _TINY, ratio, -rho[:, None, None] * 30 / np.cos(angle) ** 2)
-        return (counts * pull).sum(axis=(1, 2)), (counts * pull * pull).sum(axis=(1, 2))
+        density[:, 1:-1, 1:-1] = integrand(angle) / np.cos(angle)
+        probability, slope = (np.diff(np.diff(corner, axis=1), axis=2) for corner in (below, density))
+        ratio = slope / np.maximum(probability, _TINY)
+        # A case in a cell that ρ makes all but impossible pulls ρ back toward zero. The 30 is about −log
+        # _TINY.
+        case_score = np.where(probability > _TINY, ratio, -rho[:, None, None] * 30 / np.cos(angle) ** 2)
+        return (counts * case_score).sum(axis=(1, 2)), (counts * case_score * case_score).sum(axis=(1, 2))
 
     return score
 
@@ -98,30 +107,33 @@ def _polyserial(Z: Array, lower: Array, upper: Array) -> Score:
         z, r = Z[chosen], rho[:, None]
         s = np.sqrt(1 - r * r)
         low, high = (lower - r * z) / s, (upper - r * z) / s
-        chance = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
+        probability = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
         slope = np.exp(-high * high / 2) * (upper * r - z) - np.exp(-low * low / 2) * (lower * r - z)
-        ratio = slope / (np.sqrt(2 * np.pi) * s**3 * np.maximum(chance, 1e-300))
-        pull = np.where(chance < 1e-300, -r * 700 / s**2, ratio)
-        return np.nansum(pull, axis=1), np.nansum(pull * pull, axis=1)
+        ratio = slope / (np.sqrt(2 * np.pi) * s**3 * np.maximum(probability, 1e-300))
+        # Near underflow, a case pulls ρ back toward zero. The 700 is about −log 1e-300.
+        case_score = np.where(probability < 1e-300, -r * 700 / s**2, ratio)
+        return np.nansum(case_score, axis=1), np.nansum(case_score * case_score, axis=1)
 
     return score
 
 
 def _maximise(score: Score, start: Array) -> Array:
     """Many roots at once: secant steps, kept inside a bracket that falls back on halving."""
-    rho, open_ = np.clip(start, -0.95, 0.95), np.arange(len(start))
-    low, high = np.full_like(rho, -_LARGEST), np.full_like(rho, _LARGEST)
+    # The start keeps away from ±1, where the score is steep.
+    rho, unsettled = np.clip(start, -0.95, 0.95), np.arange(len(start))
+    low, high = np.full_like(rho, -_LARGEST_RHO), np.full_like(rho, _LARGEST_RHO)
     before, slope_before = np.full_like(rho, np.nan), np.zeros_like(rho)
+    # Halving alone needs 25 steps to reach 1e-7, which is far below the sampling error of ρ.
     for _ in range(60):
-        at = rho[open_]
-        slope, information = score(at, open_)
-        low[open_[slope > 0]], high[open_[slope <= 0]] = at[slope > 0], at[slope <= 0]
-        secant = (slope_before[open_] - slope) / (at - before[open_])
-        before[open_], slope_before[open_] = at, slope
+        at = rho[unsettled]
+        slope, information = score(at, unsettled)
+        low[unsettled[slope > 0]], high[unsettled[slope <= 0]] = at[slope > 0], at[slope <= 0]
+        secant = (slope_before[unsettled] - slope) / (at - before[unsettled])
+        before[unsettled], slope_before[unsettled] = at, slope
         step = at + slope / np.where(secant > 0, secant, information + _TINY)
-        inside = (low[open_] <= step) & (step <= high[open_])
-        rho[open_] = np.where(inside, step, (low[open_] + high[open_]) / 2)
-        open_ = open_[np.abs(rho[open_] - at) > 1e-7]
-        if not len(open_):
+        inside = (low[unsettled] <= step) & (step <= high[unsettled])
+        rho[unsettled] = np.where(inside, step, (low[unsettled] + high[unsettled]) / 2)
+        unsettled = unsettled[np.abs(rho[unsettled] - at) > 1e-7]
+        if not len(unsettled):
             break
     return rho

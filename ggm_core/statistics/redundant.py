@@ -17,6 +17,7 @@ from ggm_core.text import Message
 
 # Shares of a column's variance that the others leave. A sum or mean that was rounded leaves a little.
 _EXACT, _ROUNDED = 1e-10, 2e-3
+# Degrees of freedom that each regression keeps. With fewer, a column can fit almost exactly by chance.
 _SPARE_ROWS = 6
 
 
@@ -40,16 +41,16 @@ def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
 
 
 def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
-    whole = values[~np.isnan(values).any(axis=1)]
-    if len(whole) > _SPARE_ROWS:
-        Z = z_scores(whole)
-        found = list(_combinations(Z.T @ Z / len(Z), whole.std(axis=0), len(Z), _ROUNDED))
+    complete = values[~np.isnan(values).any(axis=1)]
+    if len(complete) > _SPARE_ROWS:
+        Z = z_scores(complete)
+        found = list(_combinations(Z.T @ Z / len(Z), complete.std(axis=0), len(Z), _ROUNDED))
     else:
         found = []
-    if len(whole) < len(values):
+    if len(complete) < len(values):
         # Columns may agree in the few complete rows and differ in the others.
         found = [item for item in found if _holds(values[:, [*item[2], item[0]]])]
-    if len(whole) <= values.shape[1] + _SPARE_ROWS:
+    if len(complete) <= values.shape[1] + _SPARE_ROWS:
         R, counts = pairwise(z_scores(values))
         copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
         known = {column for column, _, _ in found}
@@ -64,36 +65,44 @@ def _holds(values: Array) -> bool:
     return bool(np.linalg.eigvalsh(Z.T @ Z / len(Z))[0] < _ROUNDED)
 
 
-def _combinations(R: Array, std: Array, n: int, loosest: float) -> Iterator[tuple[int, str, list[int]]]:
+def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[int, str, list[int]]]:
     """Regresses each column on the first of those before it, as many as the rows can bear."""
     most = min(len(R), n - _SPARE_ROWS)
-    factor, kept = np.zeros((len(R), max(most, 0))), list[int]()
-    for j in range(len(R) if most > 0 else 0):
-        size = len(kept)
-        left = R[j, j] - factor[j, :size] @ factor[j, :size]
-        if not std[j] or left < -_EXACT:
+    if most <= 0:
+        return
+    factor, basis = np.zeros((len(R), most)), list[int]()
+    for j in range(len(R)):
+        size = len(basis)
+        residual = R[j, j] - factor[j, :size] @ factor[j, :size]
+        if not std[j] or residual < -_EXACT:
             continue
-        if left < loosest and size:
-            weights = solve_triangular(factor[kept, :size], factor[j, :size], lower=True, trans="T")
-            involved = np.abs(weights) > max(1e-4, 6 * np.sqrt(max(left, 0) / (n - size)))
-            members = np.append(np.array(kept)[involved], j)
-            found = _named(members, np.append(weights[involved], -1) / std[members], left < _EXACT)
+        if residual < tol and size:
+            weights = solve_triangular(factor[basis, :size], factor[j, :size], lower=True, trans="T")
+            # A weight counts if it is above rounding error and about six standard errors from zero.
+            involved = np.abs(weights) > max(1e-4, 6 * np.sqrt(max(residual, 0) / (n - size)))
+            members = np.append(np.array(basis)[involved], j)
+            found = _redundant_member(
+                members, np.append(weights[involved], -1) / std[members], residual < _EXACT
+            )
             if found:
                 yield found
-                if found[0] == j or left < _EXACT:
+                if found[0] == j or residual < _EXACT:
                     continue
-        if size < most and left > _EXACT:
-            factor[:, size] = (R[:, j] - factor[:, :size] @ factor[j, :size]) / np.sqrt(left)
-            kept.append(j)
+        if size < most and residual > _EXACT:
+            factor[:, size] = (R[:, j] - factor[:, :size] @ factor[j, :size]) / np.sqrt(residual)
+            basis.append(j)
 
 
-def _named(members: NDArray[np.intp], weights: Array, exact: bool) -> tuple[int, str, list[int]] | None:
+def _redundant_member(
+    members: NDArray[np.intp], weights: Array, exact: bool
+) -> tuple[int, str, list[int]] | None:
     """Which column to give up, given Σ weights × members = constant in the data's units."""
     if len(members) <= 2:
         return (int(members[-1]), "copy", members[:-1].tolist()) if exact and len(members) == 2 else None
     lone = np.flatnonzero(weights > 0 if (weights > 0).sum() == 1 else weights < 0)
     if len(lone) == 1:
         shares = -np.delete(weights, lone) / weights[lone]
+        # Equal weights of 1 make a sum, and of 1/k a mean. The 5% allows for a total that was rounded.
         if any(np.allclose(shares, share, rtol=0.05, atol=0) for share in (1, 1 / len(shares))):
             return int(members[lone[0]]), "total", np.delete(members, lone).tolist()
     return (int(members[-1]), "combination", members[:-1].tolist()) if exact else None

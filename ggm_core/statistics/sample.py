@@ -19,10 +19,11 @@ from ggm_core.text import Message
 
 MISSING = ("em", "pairwise", "listwise")
 CORRELATIONS = ("pearson", "spearman", "npn", "polychoric")
-FEWEST_ROWS = 3
+# With two rows, every correlation is ±1.
+_FEWEST_TO_ESTIMATE = 3
 _TRANSFORMS = {"spearman": matrices.uniform_scores, "npn": matrices.normal_scores}
 # Rounding to two decimals cannot push an eigenvalue further below zero than about this times √p.
-_ROUNDED = 0.01
+_TWO_DECIMALS = 0.01
 
 Pulse = Callable[[], None]
 
@@ -54,7 +55,7 @@ def sample_of_matrix(data: Dataset, covariates: Sequence[str] = ()) -> Sample:
     S = np.asarray(chosen.matrix)[np.ix_(places, places)]
     sample = Sample(names, data.n, np.zeros(len(S)), np.sqrt(S.diagonal()), unit_diagonal(S))
     lowest = matrices.smallest_eigenvalue(sample.correlation)
-    if lowest < -_ROUNDED * np.sqrt(len(S)):
+    if lowest < -_TWO_DECIMALS * np.sqrt(len(S)):
         raise GGMError("not_a_covariance", names=weakest(sample.correlation, names), eigenvalue=lowest)
     return _adjusted(_definite(sample, "matrix"), len(drawn))
 
@@ -99,9 +100,9 @@ def _in_use(rows: Rows, missing: str) -> tuple[Rows, list[Message]]:
     blank, total = np.isnan(rows.values), len(rows.values)
     useless = blank.any(axis=1) if missing == "listwise" else blank.all(axis=1)
     left_out = int(useless.sum())
-    if total < FEWEST_ROWS:
-        raise GGMError("too_few_to_estimate", count=total, fewest=FEWEST_ROWS)
-    if total - left_out < FEWEST_ROWS:
+    if total < _FEWEST_TO_ESTIMATE:
+        raise GGMError("too_few_to_estimate", count=total, fewest=_FEWEST_TO_ESTIMATE)
+    if total - left_out < _FEWEST_TO_ESTIMATE:
         raise GGMError("too_few_complete", count=total - left_out, rows=total)
     if left_out:
         rows = rows.take(np.flatnonzero(~useless))
@@ -109,25 +110,27 @@ def _in_use(rows: Rows, missing: str) -> tuple[Rows, list[Message]]:
     if not varies.all():
         raise GGMError("constant_in_sample", names=[rows.names[j] for j in np.flatnonzero(~varies)])
     code = "sample.listwise" if missing == "listwise" else "sample.empty_rows"
-    return rows, [
-        Message(code, {"count": left_out, "rows": total, "n": total - left_out})
-    ] if left_out else []
+    if not left_out:
+        return rows, []
+    return rows, [Message(code, {"count": left_out, "rows": total, "n": total - left_out})]
 
 
 def _pairwise(rows: Rows, Z: Array) -> Sample:
     """Refuses blanks that hide a pair altogether, or pairs that cannot come from one population."""
     R, counts = matrices.pairwise(Z)
     p = len(R)
-    if counts.min() < FEWEST_ROWS:
+    if counts.min() < _FEWEST_TO_ESTIMATE:
         i, j = np.unravel_index((counts + len(Z) * np.eye(p)).argmin(), R.shape)
         a, b = sorted((int(i), int(j)), key=lambda place: counts[place, place])
         raise GGMError("pair_never_seen", a=rows.names[a], b=rows.names[b], count=int(counts[a, b]))
     known = np.nan_to_num(R)
     if np.isnan(Z).any(axis=1).all():
-        # Chance is no excuse if the contradiction survives moving every pair 2.5 standard errors toward zero.
+        # A contradiction is not chance if it remains after every pair moves 2.5 standard errors (about the 1%
+        # level) toward zero. The cap keeps Fisher's z finite.
         size = np.arctanh(np.minimum(np.abs(known), 0.9999)) - 2.5 / np.sqrt(np.maximum(counts - 3, 1))
         cautious = np.where(np.eye(p, dtype=bool), 1, np.sign(known) * np.tanh(np.maximum(size, 0)))
         lowest = matrices.smallest_eigenvalue(known)
+        # A milder contradiction is repaired and reported instead, since a refusal leaves the user nothing.
         if max(lowest, matrices.smallest_eigenvalue(cautious)) < -0.05:
             raise GGMError("pairs_contradict", names=weakest(known, rows.names), eigenvalue=lowest)
     n = float(counts.sum() - counts.trace()) / (p * (p - 1))
@@ -147,6 +150,7 @@ def _em(sample: Sample, Z: Array, in_units: bool, pulse: Pulse) -> Sample:
     moments = em_moments(Z, 0.0, pulse) if sample.n > p + 1 else None
     if moments is None:
         known = np.nan_to_num(sample.correlation)
+        # The least ridge keeps every eigenvalue at 0.05 or more, at the cost of 5% of each correlation.
         ridge = max(0.05, matrices.shrinkage_intensity(known, sample.n, Z))
         moments = em_moments(Z, ridge, pulse)
         if moments is None:
@@ -182,15 +186,16 @@ def _adjusted(sample: Sample, drawn: int) -> Sample:
     R = sample.correlation
     if drawn == len(R):
         return sample
+    # A share of variance under 1e-10 is rounding error, among the covariates and in what they leave.
     weights, _, rank, _ = np.linalg.lstsq(R[drawn:, drawn:], R[drawn:, :drawn], rcond=1e-10)
-    left = R[:drawn, :drawn] - R[:drawn, drawn:] @ weights
-    if left.diagonal().min() < 1e-10 or sample.n - rank < FEWEST_ROWS:
-        raise GGMError("explained_by_covariates", name=sample.names[left.diagonal().argmin()])
+    residual = R[:drawn, :drawn] - R[:drawn, drawn:] @ weights
+    if residual.diagonal().min() < 1e-10 or sample.n - rank < _FEWEST_TO_ESTIMATE:
+        raise GGMError("explained_by_covariates", name=sample.names[residual.diagonal().argmin()])
     return replace(
         sample,
         names=sample.names[:drawn],
         n=sample.n - int(rank),
         means=sample.means[:drawn],
-        std=sample.std[:drawn] * np.sqrt(left.diagonal()),
-        correlation=unit_diagonal(left + left.T),
+        std=sample.std[:drawn] * np.sqrt(residual.diagonal()),
+        correlation=unit_diagonal(residual + residual.T),
     )

@@ -41,7 +41,7 @@ def test_the_normal_radius_in_three_dimensions_has_maxwells_law():
 
 
 @pytest.mark.parametrize("family", ["uniform", "normal", "t"])
-def test_conditional_spread_matches_simulation(family):
+def test_conditional_variance_matches_simulation(family):
     law = ggm.RadialLaw(family, 2, df=8)
     x, y = ggm.elliptical_sample(ggm.Gaussian.from_covariance(np.eye(2)), law, 400_000).T
     assert y[abs(abs(x) - 1.5) < 0.05].var() == pytest.approx(ggm.conditional_variance(law, 1.5), rel=0.06)

@@ -39,7 +39,7 @@ def test_em_maximises_the_likelihood_of_what_was_observed():
     values[np.random.default_rng(0).random(values.shape) < 0.25] = np.nan
     result = sample(values)
 
-    def misfit(theta):
+    def negative_log_likelihood(theta):
         root = np.zeros((3, 3))
         root[np.tril_indices(3)] = theta[3:]
         total = 0
@@ -53,7 +53,7 @@ def test_em_maximises_the_likelihood_of_what_was_observed():
                 )
         return total
 
-    best = minimize(misfit, [5, 0.5, 0, 1, 0, 1, 0, 0, 1]).x
+    best = minimize(negative_log_likelihood, [5, 0.5, 0, 1, 0, 1, 0, 0, 1]).x
     root = np.zeros((3, 3))
     root[np.tril_indices(3)] = best[3:]
     std = result.std / [1, 10, 100]
