@@ -47,8 +47,8 @@ def _sliced(stage: Stage) -> tuple[Gaussian, float, float, float, Gaussian]:
 
 def slicing(stage: Stage) -> Panels:
     pair, value, mean, variance, conditional = _sliced(stage)
-    spreads = np.sqrt(np.diag(pair.covariance))
-    x, y = pair.mean[:, None] + spreads[:, None] * np.linspace(-4, 4, 49)
+    std = np.sqrt(np.diag(pair.covariance))
+    x, y = pair.mean[:, None] + std[:, None] * np.linspace(-4, 4, 49)
     density = np.exp(pair.log_density(np.stack(np.meshgrid(x, y), axis=-1)))
     slope = pair.covariance[0, 1] / pair.covariance[1, 1]
     joint = [
@@ -100,7 +100,9 @@ def conditional_covariance_check(
     if not a or not b:
         return readout(stage.common("check"), verdict=stage.common("need_sets"))
     given = model.condition(dict.fromkeys(c, 0.0))
-    entries = [*[(a[0], a[0])] * variances, *product(a, b)]
+    entries = list(product(a, b))
+    if variances:
+        entries.insert(0, (a[0], a[0]))
     rows = [
         (
             f"{listed([u])}, {listed([v])}",
@@ -114,8 +116,8 @@ def conditional_covariance_check(
 
 
 def blocks(stage: Stage) -> Panels:
-    kept = [name for name in stage.model.names if name not in controls.sets(stage)[2]]
-    outlines = controls.set_blocks(stage) | {"omega": [Block(kept, kept, theme.GREEN)]}
+    remaining = [name for name in stage.model.names if name not in controls.sets(stage)[2]]
+    outlines = controls.set_blocks(stage) | {"omega": [Block(remaining, remaining, theme.GREEN)]}
     check = conditional_covariance_check(stage, stage.t("blocks_verdict"), variances=True)
     return {**stage.linked(controls.set_marks(stage), outlines), "check": check}
 
@@ -135,12 +137,12 @@ def pick_removed(stage: Stage, names: list[str]) -> Stage:
 
 def removal(stage: Stage) -> Panels:
     model, gone = stage.model, _removed(stage)
-    kept = [name for name in model.names if name not in gone]
+    remaining = [name for name in model.names if name not in gone]
     marks = Marks(fills=dict.fromkeys(gone, controls.SET_COLOURS["C"]))
-    panels = stage.linked(marks, {"omega": [Block(kept, kept, theme.GREEN)]})
+    panels = stage.linked(marks, {"omega": [Block(remaining, remaining, theme.GREEN)]})
     for key, reduced in (
         ("given", model.condition(dict.fromkeys(gone, 0.0))),
-        ("ignored", model.marginal(kept)),
+        ("ignored", model.marginal(remaining)),
     ):
         filled = [
             Block([u], [v]) for edge in filled_edges(model, reduced)[:60] for u, v in (edge, edge[::-1])

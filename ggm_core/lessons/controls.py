@@ -35,10 +35,12 @@ def weight_sweep(stage: Stage, label: str, text: Callable[[float], str], step: f
     model = recipe.untweaked
     low, high = entry_range(model, "partial_correlation", *pair)
     own = float(model.partial_correlation[model.names.index(pair[0]), model.names.index(pair[1])])
+    # A narrow range still gets about a dozen stops.
     while high - low < 12 * step:
         step /= 2
     now = recipe.tweak[2] if recipe.tweak else own
     grid = (np.arange(np.floor(low / step), np.ceil(high / step)) * step).round(9) + 0.0
+    # No stop lies within a quarter step of an end, where Ω is nearly singular, or doubles the present value.
     weights = sorted(
         {
             own,

@@ -48,10 +48,13 @@ def ellipse(
 
 def pair_axes(pair: Gaussian, reach: float) -> tuple[dict[str, object], dict[str, object]]:
     """``reach`` standard deviations either side of each mean."""
-    spreads = reach * np.sqrt(np.diag(pair.covariance))
+    half_widths = reach * np.sqrt(np.diag(pair.covariance))
+    # Tick labels of five digits or more need a wider margin than the fixed one.
     across, up = (
-        plots.axis(name, (mean - spread, mean + spread), automargin=bool(abs(mean) + spread > 1e4))
-        for name, mean, spread in zip(labels_for(pair.names, 24), pair.mean, spreads, strict=True)
+        plots.axis(
+            name, (mean - half_width, mean + half_width), automargin=bool(abs(mean) + half_width > 1e4)
+        )
+        for name, mean, half_width in zip(labels_for(pair.names, 24), pair.mean, half_widths, strict=True)
     )
     return across, up
 
@@ -74,7 +77,7 @@ def reduced_network(stage: Stage, title: str, reduced: Gaussian, marks: Marks) -
         marks,
         faded=[name for name in model.names if name not in reduced.names],
         glows=dict.fromkeys(filled, theme.GOLD),
-        key=[*marks.key, *[("glow", theme.GOLD, stage.common("filled"))] * bool(filled)],
+        key=[*marks.key, ("glow", theme.GOLD, stage.common("filled"))] if filled else marks.key,
     )
     positions = stage.arrangement.positions
     return network_panel(

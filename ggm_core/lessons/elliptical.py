@@ -75,6 +75,7 @@ def _round_cloud(name: str) -> tuple[Array, Array, Array, float]:
     """Points to draw, the variance of x₂ in bands of |x₁|, those bands' middles, and the correlation."""
     x, y = elliptical_sample(Gaussian.from_covariance(np.eye(2)), _law(name, 2), 300_000, seed=6).T
     middles = np.arange(0, 3.1, 0.5)
+    # A narrower band holds too few points in the tails, and a wider one blurs the change in variance.
     bands = [
         y[np.abs(np.abs(x) - middle) < 0.12] if middle < np.abs(x).max() - 0.12 else None
         for middle in middles
@@ -83,7 +84,7 @@ def _round_cloud(name: str) -> tuple[Array, Array, Array, float]:
     return np.array([x[:1500], y[:1500]]), variances, middles, float(np.corrcoef(x, y)[0, 1])
 
 
-def spread(stage: Stage) -> Panels:
+def variance_bands(stage: Stage) -> Panels:
     law = _law(stage["law"], 2)
     points, variances, middles, correlation = _round_cloud(stage["law"])
     x = np.linspace(-5, 5, 101)
@@ -159,7 +160,10 @@ LESSON = Lesson(
             over_linked_view("cloud radius check"), laws, "law", pick=pick_pair, selected=chosen_pair
         ),
         "spread": Scene(
-            Grid(("cloud variance", "cloud check"), (1, 1), (330, 220)), spread, "law", uses_model=False
+            Grid(("cloud variance", "cloud check"), (1, 1), (330, 220)),
+            variance_bands,
+            "law",
+            uses_model=False,
         ),
     },
     numbers,

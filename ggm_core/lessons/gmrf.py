@@ -15,7 +15,7 @@ from ggm_core.lessons.drawing import filled_edges, reduced_network, two_routes
 from ggm_core.lessons.fields import OneOf, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage, Sweep
 from ggm_core.lessons.recipe import Recipe
-from ggm_core.lessons.writing import SIGN, listed, sign, tex, tex_set
+from ggm_core.lessons.writing import SIGN, elided, listed, sign, tex, tex_set
 from ggm_core.model import toys
 from ggm_core.model.editing import with_edge_toggled
 from ggm_core.model.gaussian import Gaussian
@@ -124,9 +124,7 @@ def reduce(stage: Stage) -> Panels:
 def numbers(stage: Stage) -> dict[str, Any]:
     model = stage.model
     i, j = (model.names.index(name) for name in stage.pair)
-    edges = [tex_set(stage, edge) for edge in model.graph.edges[:7]] + [r"\dots"] * (
-        len(model.graph.edges) > 7
-    )
+    edges = elided([tex_set(stage, edge) for edge in model.graph.edges[:8]], 7, r"\dots")
     entries = {"omega": tex(model.precision[i, j]), "partial": tex(model.partial_correlation[i, j])}
     return {"p": len(model.names), "edges": r",\ ".join(edges), "i": i + 1, "j": j + 1, **entries}
 

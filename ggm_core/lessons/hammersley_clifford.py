@@ -19,7 +19,7 @@ from ggm_core.lessons.fields import OneOf, Steps, Variables
 from ggm_core.lessons.lesson import WIDEST_EDGE, Lesson, Question, Scene, Stage
 from ggm_core.lessons.markov import separation_view
 from ggm_core.lessons.recipe import Recipe
-from ggm_core.lessons.writing import YES_NO, figures, listed, tex, tex_set, tex_sum, yes_no
+from ggm_core.lessons.writing import YES_NO, elided, figures, listed, tex, tex_set, tex_sum, yes_no
 from ggm_core.model import toys
 from ggm_core.model.boltzmann import ising
 from ggm_core.model.discrete import BinaryModel, moussouris_example
@@ -103,7 +103,7 @@ def splitting(stage: Stage) -> Panels:
             marks, glows=glows, key=[("glow", colour, stage.t(name)) for colour, name in sides.values()]
         )
         for side, found in by_side.items():
-            factors = [f"ψ({listed(clique, 3)})" for clique in found[:3]] + ["…"] * (len(found) > 3)
+            factors = elided([f"ψ({listed(clique, 3)})" for clique in found[:4]], 3, "…")
             rows.append([stage.t(sides[side][1]), " ".join(factors)])
         verdict = stage.t(
             "split", largest=figures(float(abs(stage.model.conditional_covariance(a, b, c)).max()))
@@ -185,7 +185,7 @@ def spins(stage: Stage) -> Panels:
     false = [edge for edge in model.graph.edges if not graph.has_edge(*edge)]
     marks = Marks(
         glows=dict.fromkeys(false, theme.GOLD),
-        key=[("glow", theme.GOLD, stage.t("false_edge"))] * bool(false),
+        key=[("glow", theme.GOLD, stage.t("false_edge"))] if false else [],
     )
     panels = linked_panels(
         model,
@@ -213,9 +213,9 @@ def numbers(stage: Stage) -> dict[str, Any]:
     y = [f"y_{{{place + 1}}}" for place in first.places]
     terms = [(-first.matrix[k, k] / 2, f"{y[k]}^2") for k in range(len(y))]
     terms += [(-first.matrix[k, m], y[k] + y[m]) for k, m in combinations(range(len(y)), 2)]
-    factors = "".join(rf"\,\psi_{{{tex_set(stage, potential.clique)}}}" for potential in potentials[:6])
+    factors = [rf"\,\psi_{{{tex_set(stage, potential.clique)}}}" for potential in potentials[:7]]
     return {
-        "factors": factors + r"\cdots" * (len(potentials) > 6),
+        "factors": "".join(elided(factors, 6, r"\cdots")),
         "clique": tex_set(stage, first.clique),
         "potential": tex_sum(terms, 6),
         "z": tex(log_z),

@@ -24,6 +24,8 @@ from ggm_core.model.arrays import symmetric
 from ggm_core.model.gaussian import Gaussian
 
 VERSION = 1
+# A link can come from anyone, so these bound the work that it can ask for. Thirty nodes have 435 pairs, whose
+# weights fit the link, and the text unpacked from it, with room to spare.
 MOST_NODES = 30
 LONGEST_NAME = 40
 LONGEST_LINK = 16_000

@@ -18,6 +18,7 @@ from ggm_core.model import toys
 from ggm_core.model.discrete import coin_example
 from ggm_core.model.markov import PROPERTIES, Statement, is_markov, markov_statements
 
+# The global statements grow like 4ᵖ. Each one listed is checked, and takes a line.
 _MOST_LISTED = 30
 
 

@@ -100,6 +100,7 @@ class Recipe:
 
 
 def _emptiest(taken: list[tuple[float, float]]) -> tuple[float, float]:
+    # A little beyond the unit circle, but not into the corners, which would always be the emptiest.
     spots = np.array(
         [(x, y) for x in np.linspace(-1, 1, 11) for y in np.linspace(-1, 1, 11) if x * x + y * y < 1.3]
     )

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from ggm_core.figures.naming import labels_for
 from ggm_core.lessons.lesson import Stage
 
-_MOST = 5
+# Terms, rows or columns written out. More would crowd the formula; the rest become dots.
+_MOST_TERMS = 5
 YES_NO = ("yes", "no")
 TREND = ("up", "same", "down")
 SIGN = ("positive", "zero", "negative")
@@ -41,39 +42,46 @@ def factor(value: float) -> str:
     return f"({tex(value)})" if value < 0 or "times" in tex(value) else tex(value)
 
 
+def elided(items: Sequence[str], most: int, dots: str) -> list[str]:
+    """The first ``most`` items, and ``dots`` if there are more.
+
+    >>> elided("abc", 2, "…"), elided("ab", 2, "…")
+    (['a', 'b', '…'], ['a', 'b'])
+    """
+    if len(items) > most:
+        return [*items[:most], dots]
+    return list(items)
+
+
 def tex_matrix(values: ArrayLike) -> str:
     """At most five rows and columns."""
     matrix = np.atleast_2d(np.asarray(values, dtype=float))
     if matrix.size == 1:
         return factor(float(matrix[0, 0]))
-    rows = [
-        "&".join([*(tex(v, 3) for v in row[:_MOST]), *[r"\cdots"] * (len(row) > _MOST)])
-        for row in matrix[:_MOST]
-    ]
-    return r"\begin{pmatrix}" + r"\\".join(rows + [r"\vdots"] * (len(matrix) > _MOST)) + r"\end{pmatrix}"
+    corner = matrix[: _MOST_TERMS + 1, : _MOST_TERMS + 1]
+    rows = ["&".join(elided([tex(v, 3) for v in row], _MOST_TERMS, r"\cdots")) for row in corner]
+    return r"\begin{pmatrix}" + r"\\".join(elided(rows, _MOST_TERMS, r"\vdots")) + r"\end{pmatrix}"
 
 
-def tex_sum(terms: Sequence[tuple[float, str]], most: int = _MOST) -> str:
+def tex_sum(terms: Sequence[tuple[float, str]], most: int = _MOST_TERMS) -> str:
     r"""
     >>> print(tex_sum([(0.5, "x_1"), (0.0, "x_2"), (-2.0, "x_3")]))
     0.5\,x_1-2\,x_3
     """
-    present = [(value, symbol) for value, symbol in terms if value]
-    written = "".join(
-        rf"{'+' if value > 0 else ''}{tex(value, 3)}\,{symbol}" for value, symbol in present[:most]
-    )
-    return (written.removeprefix("+") or "0") + r"+\cdots" * (len(present) > most)
+    written = [rf"{'+' if value > 0 else ''}{tex(value, 3)}\,{symbol}" for value, symbol in terms if value]
+    return "".join(elided(written, most, r"+\cdots")).removeprefix("+") or "0"
 
 
 def tex_set(stage: Stage, names: Sequence[str]) -> str:
     numbers = [str(place + 1) for place in sorted(stage.model.names.index(name) for name in names)]
-    return (
-        r"\{" + ",".join(numbers[:8] + [r"\dots"] * (len(numbers) > 8)) + r"\}" if numbers else r"\varnothing"
-    )
+    return r"\{" + ",".join(elided(numbers, 8, r"\dots")) + r"\}" if numbers else r"\varnothing"
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
-    return ", ".join([*labels_for(names[:most], 16), *["…"] * (len(names) > most)]) or "∅"
+    labels = labels_for(names[:most], 16)
+    if len(names) > most:
+        labels = [*labels, "…"]
+    return ", ".join(labels) or "∅"
 
 
 def yes_no(truth: object) -> str:
@@ -81,6 +89,7 @@ def yes_no(truth: object) -> str:
 
 
 def sign(value: float) -> str:
+    # Smaller values are the rounding error of a zero.
     return "zero" if abs(value) < 1e-9 else "positive" if value > 0 else "negative"
 
 
