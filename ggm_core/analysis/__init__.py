@@ -1,1 +1,1 @@
-"""What is asked of a graph once it is estimated: how sure it is, what matters in it, how groups differ."""
+"""What is learned from a fit: the node statistics, and one file for each analysis."""

@@ -1,43 +1,80 @@
 """How stable the centralities are when cases are dropped (Epskamp, Borsboom and Fried, 2018)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
-from ggm_core.analysis.centrality import MEASURES, graph_measures
-from ggm_core.analysis.resampling import Unusable, refit, resampled_rows, run_trials, tally
-from ggm_core.data.dataset import Dataset
-from ggm_core.estimation.estimate import estimate
+from ggm_core.analysis import resampling
+from ggm_core.analysis.declaration import Analysis, register_analysis
+from ggm_core.analysis.nodes import STATISTICS, Nodes, NodeStatistic, titles
+from ggm_core.analysis.running import Subject, run
+from ggm_core.analysis.topics import STABILITY
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings, checked_count
+from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.storing import restored_array, stored_array
+from ggm_core.figures.dropping import dropping_board
+from ggm_core.figures.linked import Look
+from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
+# The levels and both bounds are those of the source, and of R's bootnet.
 DROPS = frozen(np.linspace(0.05, 0.75, 10))
-TRACKED = MEASURES[:4]
 ENOUGH, CERTAINTY = 0.7, 0.95
 
 
+@register_analysis
 @dataclass(frozen=True, eq=False)
-class CaseDropping:
+class CaseDropping(Analysis):
     """For each usable subsample: the share ``dropped``, and each measure's correlation with the whole's.
 
     A measure that is the same for every variable, as in a graph with no edge, counts as correlating at 0.
     """
+
+    name = "case_dropping"
+    topic = STABILITY
+    title = Message("stability.part.centrality")
+    about = Message("stability.about.centrality")
+    options = (resampling.trial_count("resamples", Message("stability.resamples"), len(DROPS)),)
+    sources = (resampling.EPSKAMP_2018,)
+    rank = 2
+    skipped_by = "edges_only"
 
     fit: Fit
     resamples: int
     seed: int
     dropped: Array
     correlations: Mapping[str, Array]
-    unusable: tuple[Unusable, ...]
+    unusable: tuple[resampling.Unusable, ...]
+
+    @classmethod
+    def check(cls, fit: Fit) -> None:
+        resampling.require_rows(fit)
+
+    @classmethod
+    def runs(cls, fit: Fit, options: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The flag is shared with the bootstrap, which can do with fewer."""
+        return [{"resamples": max(options["resamples"], len(DROPS))}]
+
+    @classmethod
+    def run(
+        cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
+    ) -> Self:
+        count, tracked = options["resamples"], [one for one in STATISTICS.values() if one.case_dropping]
+        nodes = Nodes(fit.model.names, fit.model.partial_correlation)
+        whole = [(statistic, nodes[statistic.name]) for statistic in tracked]
+        trial = partial(_subsample, resampling.resampled_rows(fit), fit.settings, whole)
+        results = list(resampling.run_trials(trial, count, seed, workers, progress))
+        unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
+        dropped, *columns = np.array([result for result in results if not isinstance(result, Message)]).T
+        correlations = {one.name: frozen(column) for one, column in zip(tracked, columns, strict=True)}
+        return cls(fit, count, seed, frozen(dropped), MappingProxyType(correlations), unusable)
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -46,26 +83,59 @@ class CaseDropping:
     @property
     def cs(self) -> dict[str, float]:
         """The largest drop at which over 95% of subsamples correlate above 0.7; 0 if there is none."""
-        return {
-            measure: max(
-                (
-                    round(drop, 3)
-                    for drop, found in self.by_drop(measure)
-                    if np.mean(found > ENOUGH) > CERTAINTY
-                ),
-                default=0.0,
-            )
-            for measure in self.correlations
-        }
+
+        def largest(measure: str) -> float:
+            stable = [drop for drop, found in self.by_drop(measure) if np.mean(found > ENOUGH) > CERTAINTY]
+            return round(max(stable, default=0.0), 3)
+
+        return {measure: largest(measure) for measure in self.correlations}
 
     def by_drop(self, measure: str) -> list[tuple[float, Array]]:
         values = self.correlations[measure]
         return [(drop, values[self.dropped == drop]) for drop in np.unique(self.dropped).tolist()]
 
+    def account(self) -> list[Message]:
+        values = [
+            Message("stability.cs_of", {"measure": _title(name), "cs": f"{cs:.2f}"})
+            for name, cs in self.cs.items()
+        ]
+        details = {"count": self.resamples, "seed": self.seed, "values": values}
+        return [Message("stability.dropping_account", details)]
+
+    def boards(self, look: Look) -> dict[str, Board]:
+        curves = [(_title(name).text(look.language), cs, self.by_drop(name)) for name, cs in self.cs.items()]
+        return {"dropping": dropping_board(curves, ENOUGH, look.language)}
+
+    @classmethod
+    def json(cls, results: Sequence[Self], language: str) -> dict[str, Any]:
+        (result,) = results
+        levels = {
+            name: {f"{drop:.3f}": found.mean() for drop, found in result.by_drop(name)} for name in result.cs
+        }
+        return {"cs": result.cs, "case_dropping": levels}
+
+    def script(self) -> tuple[str, dict[str, Any]]:
+        return "cases = ggm.case_dropping", {**self.arguments(), "seed": self.seed}
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "dropped": stored_array(self.dropped),
+            "correlations": {name: stored_array(values) for name, values in self.correlations.items()},
+            "unusable": resampling.stored_unusable(self.unusable),
+        }
+
+    @classmethod
+    def restored(cls, fit: Fit, options: Mapping[str, Any], seed: int, stored: Mapping[str, Any]) -> Self:
+        unusable = resampling.restored_unusable(stored["unusable"])
+        shape = (options["resamples"] - sum(cause.count for cause in unusable),)
+        correlations = {name: restored_array(one, shape) for name, one in stored["correlations"].items()}
+        dropped = restored_array(stored["dropped"], shape)
+        return cls(fit, options["resamples"], seed, dropped, MappingProxyType(correlations), unusable)
+
 
 def case_dropping(
-    data: Dataset | pd.DataFrame | Fit,
-    method: str = "auto",
+    data: Subject,
+    method: str | None = None,
     resamples: int = 1000,
     seed: int = 0,
     *,
@@ -73,23 +143,32 @@ def case_dropping(
     progress: Progress = quiet,
     **options: Any,
 ) -> CaseDropping:
-    """Shares ``resamples`` subsamples among ten drops from 5% to 75%. The arguments are ``bootstrap``'s."""
-    resamples, seed = checked_count(resamples, "resamples", len(DROPS)), checked_count(seed, "seed", 0)
-    fit = data if isinstance(data, Fit) else estimate(data, method, seed=seed, **options)
-    whole = np.array(graph_measures(fit.model.partial_correlation))
-    trial = partial(_subsample, resampled_rows(fit), fit.settings, whole)
-    results = list(run_trials(trial, resamples, seed, workers, progress))
-    unusable = tally([result for result in results if isinstance(result, Message)], resamples)
-    dropped, *columns = np.array([result for result in results if not isinstance(result, Message)]).T
-    correlations = MappingProxyType(dict(zip(TRACKED, map(frozen, columns), strict=True)))
-    return CaseDropping(fit, resamples, seed, frozen(dropped), correlations, unusable)
+    """Shares ``resamples`` subsamples among ten drops from 5% to 75%. The arguments are ``bootstrap``'s.
+
+    >>> from ggm_core import toys
+    >>> case_dropping(toys.star().sample(2000), "full", 50).cs["strength"]
+    0.75
+    """
+    chosen = {"method": method, "resamples": resamples, **options}
+    return run(CaseDropping, data, chosen, seed, workers, progress)
 
 
-def _subsample(rows: Rows, settings: Settings, whole: Array, index: int, rng: np.random.Generator) -> Array:
+def _title(statistic: str) -> Message:
+    """A saved result may hold a statistic that is not registered here."""
+    return titles().get(statistic) or Message.of(statistic, statistic)
+
+
+def _subsample(
+    rows: Rows,
+    settings: Settings,
+    whole: list[tuple[NodeStatistic, Array]],
+    index: int,
+    rng: np.random.Generator,
+) -> Array:
     count, drop = len(rows.values), DROPS[index % len(DROPS)]
-    kept = rng.choice(count, round(count * (1 - drop)), replace=False)
-    measures = graph_measures(refit(rows.take(kept), settings))
-    return np.array([drop, *(_correlation(a, b) for a, b in zip(whole, measures, strict=True))])
+    chosen = rng.choice(count, round(count * (1 - drop)), replace=False)
+    nodes = Nodes(rows.names[: rows.drawn], resampling.refit(rows.take(chosen), settings))
+    return np.array([drop, *(_correlation(values, one.compute(nodes)) for one, values in whole)])
 
 
 def _correlation(a: Array, b: Array) -> float:

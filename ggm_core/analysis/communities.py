@@ -9,6 +9,11 @@ from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.names import positions
 
+BLONDEL_2008 = (
+    "Blondel, V. D., Guillaume, J.-L., Lambiotte, R. and Lefebvre, E. (2008). Fast unfolding of communities "
+    "in large networks. Journal of Statistical Mechanics, P10008."
+)
+# Louvain's answer depends on its seed, so the best of several runs is taken, while a run is quick.
 _STARTS, _MOST_EDGES_FOR_STARTS = 10, 1000
 
 
@@ -28,19 +33,25 @@ class Communities:
 def communities(model: Gaussian, given: Mapping[str, object] | None = None) -> Communities:
     """Without ``given`` labels by name, the best modularity of seeded Louvain runs on |r| decides.
 
+    The method is that of Blondel and others (2008), and bridge strength that of Jones, Ma and McNally (2021).
+
     >>> from ggm_core import toys
     >>> communities(toys.two_blocks()).labels
     ('1', '1', '1', '2', '2', '2')
     """
-    size = np.abs(model.partial_correlation) * (1 - np.eye(len(model.names)))
+    return communities_of(model.names, model.partial_correlation, given)
+
+
+def communities_of(names: tuple[str, ...], weights: Array, given: Mapping[str, object] | None) -> Communities:
+    size = np.abs(weights) * (1 - np.eye(len(names)))
     if given is None:
         labels = _found(size)
     else:
-        positions(model.names, list(given))
-        labels = [None if given.get(name) in (None, "") else str(given[name]) for name in model.names]
+        positions(names, list(given))
+        labels = [None if given.get(name) in (None, "") else str(given[name]) for name in names]
     own, named = np.array(labels, dtype=object), np.array([label is not None for label in labels])
     across = (own[:, None] != own) & named & named[:, None]
-    return Communities(model.names, tuple(labels), frozen((size * across).sum(axis=1)))
+    return Communities(names, tuple(labels), frozen((size * across).sum(axis=1)))
 
 
 def _found(size: Array) -> list[str | None]:

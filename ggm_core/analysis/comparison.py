@@ -4,64 +4,72 @@ Each group is standardised before its rows are pooled. Otherwise a difference in
 is no difference in the network, would put false correlations into every permuted group.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import combinations
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
-from ggm_core.analysis.resampling import Unusable, refit, run_trials, tally
+from ggm_core.analysis import resampling
+from ggm_core.analysis.declaration import Analysis, register_analysis
+from ggm_core.analysis.groups import Groups, global_strength, group_columns, group_sizes, rows_in_group, split
+from ggm_core.analysis.running import Subject, run
+from ggm_core.analysis.topics import COMPARE
 from ggm_core.data.column import spell
-from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import as_dataset, fit_sample, prepared, sample_of
+from ggm_core.estimation import storing
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings, checked_count
+from ggm_core.estimation.settings import Settings
+from ggm_core.figures.comparison import Tested
+from ggm_core.figures.linked import Look
+from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen, symmetric
+from ggm_core.options import Pick
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.correlation import uniform_scores, z_scores
 from ggm_core.statistics.rows import Rows, rows_of
+from ggm_core.tables import Table
 from ggm_core.text import Message
 
-FEWEST_ROWS = 10
-MOST_GROUPS = 12
+# A permuted statistic that equals the observed one but for rounding counts as reaching it.
+_ROUNDING = 1e-9
 
 
+@register_analysis
 @dataclass(frozen=True, eq=False)
-class Groups:
-    """Two groups of the column ``by``, each with its own fit."""
-
-    by: str
-    labels: tuple[str, str]
-    fits: tuple[Fit, Fit]
-    notices: tuple[Message, ...]
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.fits[0].model.names
-
-    @property
-    def difference(self) -> Array:
-        """The first group's partial correlations less the second's."""
-        return frozen(self.fits[0].model.partial_correlation - self.fits[1].model.partial_correlation)
-
-    @property
-    def strengths(self) -> tuple[float, ...]:
-        """Each group's global strength: Σ|r| over its edges."""
-        return tuple(_strength(fit.model.partial_correlation) for fit in self.fits)
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Analysis):
     """Permutation p-values, (count + 1)/(permutations + 1), over the usable permutations.
 
     ``edge_adjusted`` sets each difference against the largest one in each permutation (Westfall and Young),
-    which holds the chance of any false finding to the level.
+    which holds the chance of any false finding to the level. ``fit`` is of all the rows together.
     """
 
+    name = "comparison"
+    topic = COMPARE
+    title = Message("page.compare")
+    about = Message("compare.untested")
+    options = (
+        Pick("by", None, Message("compare.by"), offered=lambda fit, _: group_columns(fit.data)),
+        Pick(
+            "groups",
+            None,
+            Message("compare.groups"),
+            offered=lambda fit, chosen: list(group_sizes(fit.data, chosen["by"])),
+            parts=(Message("compare.first"), Message("compare.second")),
+        ),
+        resampling.trial_count("permutations", Message("compare.permutations")),
+    )
+    sources = (
+        "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. A., "
+        "Borsboom, D. and Waldorp, L. J. (2023). Comparing network structures on three aspects: a "
+        "permutation test. Psychological Methods, 28, 1273–1285.",
+        "Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.",
+    )
+    rank = 3
+
+    fit: Fit
     groups: Groups
     permutations: int
     seed: int
@@ -69,64 +77,137 @@ class Comparison:
     largest_p: float
     edge_p: Array
     edge_adjusted: Array
-    unusable: tuple[Unusable, ...]
+    unusable: tuple[resampling.Unusable, ...]
+
+    @classmethod
+    def check(cls, fit: Fit) -> None:
+        resampling.require_rows(fit)
+        if not group_columns(fit.data):
+            raise GGMError("no_group_column", file=fit.data.name)
+
+    @classmethod
+    def preview(cls, fit: Fit, options: Mapping[str, Any], progress: Progress) -> Groups:
+        return split(fit.data, options["by"], options["groups"], fit.settings, progress)
+
+    @classmethod
+    def runs(cls, fit: Fit, options: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Every two groups, unless two are named."""
+        pairs = (
+            [options["groups"]]
+            if options["groups"]
+            else combinations(group_sizes(fit.data, options["by"]), 2)
+        )
+        return [{**options, "groups": pair} for pair in pairs]
+
+    @classmethod
+    def run(
+        cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
+    ) -> Self:
+        groups, count = cls.preview(fit, options, lambda _: progress(0.0)), options["permutations"]
+        seen = _statistics(*(one.model.partial_correlation for one in groups.fits)) - _ROUNDING
+        # Row 0 counts each statistic against its own permuted value, and row 1 against the largest gap.
+        counts, reasons = np.ones((2, len(seen))), []
+        for result in resampling.run_trials(_permutation(groups), count, seed, workers, progress):
+            if isinstance(result, Message):
+                reasons.append(result)
+            else:
+                counts += [result >= seen, result[1] >= seen]
+        own, adjusted = counts / (count - len(reasons) + 1)
+        edge_p, edge_adjusted = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
+        unusable = resampling.tally(reasons, count)
+        return cls(fit, groups, count, seed, float(own[0]), float(own[1]), edge_p, edge_adjusted, unusable)
 
     @property
     def notices(self) -> tuple[Message, ...]:
         return (*self.groups.notices, *(cause.message(self.permutations) for cause in self.unusable))
 
+    def arguments(self) -> dict[str, Any]:
+        return {"by": self.groups.by, "groups": self.groups.labels, "permutations": self.permutations}
 
-def group_sizes(data: Dataset, by: str) -> dict[str, int]:
-    if data.is_matrix:
-        raise GGMError("resampling_needs_rows", file=data.name)
-    sizes = Counter(label for label in data.labels(by) if label is not None)
-    if not 2 <= len(sizes) <= MOST_GROUPS:
-        raise GGMError("not_groups", name=by, count=len(sizes), most=MOST_GROUPS)
-    return dict(sorted(sizes.items(), key=lambda item: (len(item[0]) if item[0].isdigit() else 99, item[0])))
+    def account(self) -> list[Message]:
+        groups = self.groups
+        details = {
+            "name": groups.by,
+            **dict(zip("ab", groups.labels, strict=True)),
+            **dict(zip(("n_a", "n_b"), (round(fit.n) for fit in groups.fits), strict=True)),
+            **dict(zip(("strength_a", "strength_b"), groups.strengths, strict=True)),
+            "largest": f"{abs(groups.difference).max():.3f}",
+            "strength_p": f"{self.strength_p:.3f}",
+            "largest_p": f"{self.largest_p:.3f}",
+            "count": self.permutations,
+            "seed": self.seed,
+        }
+        return [Message("compare.account", details)]
 
+    @classmethod
+    def remarks(cls, results: Sequence[Self]) -> list[Message]:
+        return [Message("compare.several", {"count": len(results)})] if len(results) > 1 else []
 
-def split(
-    data: Dataset, by: str, labels: Sequence[object] | None, settings: Settings, progress: Progress = quiet
-) -> Groups:
-    """Fits each of two groups. ``labels`` may be left out if the column has only two."""
-    sizes = group_sizes(data, by)
-    chosen = tuple(sizes if labels is None else dict.fromkeys(map(spell, labels)))
-    if len(chosen) != 2 or not set(chosen) <= set(sizes):
-        raise GGMError("choose_two_groups", name=by, known=list(sizes))
-    settings = replace(settings, covariates=tuple(name for name in settings.covariates if name != by))
-    data, column = (
-        prepared(data.select([name for name in data.names if name != by]), settings),
-        np.array(data.labels(by)),
-    )
-    fits, notices = list[Fit](), []
-    for label in chosen:
-        if sizes[label] < FEWEST_ROWS:
-            raise GGMError("group_too_small", name=by, group=label, count=sizes[label], fewest=FEWEST_ROWS)
-        part = data.take(column == label)
-        try:
-            fits.append(
-                fit_sample(part, sample_of(part, settings), settings, lambda _: progress(len(fits) / 2))
-            )
-        except GGMError as error:
-            raise GGMError("in_group", name=by, group=label, cause=error.message) from None
-        if fits[-1].n < 3 * len(fits[-1].model.names):
-            details = {"group": label, "n": round(fits[-1].n), "p": len(fits[-1].model.names)}
-            notices.append(Message("compare.small_group", details))
-        notices += [
-            Message("compare.about", {"group": label, "notice": notice})
-            for notice in (*fits[-1].sample.notices, *fits[-1].warnings)
-            if notice.code != "sample.em"
-        ]
-    if blank := data.rows - sum(sizes.values()):
-        notices.append(Message("compare.no_group", {"count": blank, "name": by}))
-    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices))
+    def boards(self, look: Look) -> dict[str, Board]:
+        return self.groups.boards(look, Tested(self.permutations, self.strength_p, self.edge_adjusted))
+
+    def table(self) -> Table:
+        return self.groups.table(p_value=self.edge_p, adjusted=self.edge_adjusted)
+
+    @classmethod
+    def json(cls, results: Sequence[Self], language: str) -> dict[str, Any]:
+        return {"comparisons": [result._json(language) for result in results]}
+
+    def _json(self, language: str) -> dict[str, Any]:
+        groups = self.groups
+        return {
+            "variables": list(groups.names),
+            "by": groups.by,
+            "groups": list(groups.labels),
+            "n": [fit.n for fit in groups.fits],
+            "settings": groups.fits[0].settings.every_option(),
+            "permutations": self.permutations,
+            "notices": [notice.text(language) for notice in self.notices],
+            "partial_correlation": [fit.model.partial_correlation.tolist() for fit in groups.fits],
+            "global_strength": {"values": list(groups.strengths), "p_value": self.strength_p},
+            "largest_difference": {"value": float(abs(groups.difference).max()), "p_value": self.largest_p},
+            "edges": self.table().records(),
+        }
+
+    def script(self) -> tuple[str, dict[str, Any]]:
+        return "comparison = ggm.compare", {**self.arguments(), "seed": self.seed}
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "fits": [storing.stored_fit(fit) for fit in self.groups.fits],
+            "notices": storing.stored_messages(self.groups.notices),
+            "strength_p": self.strength_p,
+            "largest_p": self.largest_p,
+            "edge_p": storing.stored_array(self.edge_p),
+            "edge_adjusted": storing.stored_array(self.edge_adjusted),
+            "unusable": resampling.stored_unusable(self.unusable),
+        }
+
+    @classmethod
+    def restored(cls, fit: Fit, options: Mapping[str, Any], seed: int, stored: Mapping[str, Any]) -> Self:
+        by, (a, b) = options["by"], options["groups"]
+        first, second = (
+            storing.restored_fit(one, rows_in_group(fit.data.select(one["names"]), by, label))
+            for label, one in zip((a, b), stored["fits"], strict=True)
+        )
+        return cls(
+            fit,
+            Groups(by, (a, b), (first, second), storing.restored_messages(stored["notices"])),
+            options["permutations"],
+            seed,
+            float(stored["strength_p"]),
+            float(stored["largest_p"]),
+            storing.restored_array(stored["edge_p"], first.model.precision.shape),
+            storing.restored_array(stored["edge_adjusted"], first.model.precision.shape),
+            resampling.restored_unusable(stored["unusable"]),
+        )
 
 
 def compare(
-    data: Dataset | pd.DataFrame,
+    data: Subject,
     by: str,
     groups: Sequence[object] | None = None,
-    method: str = "auto",
+    method: str | None = None,
     permutations: int = 1000,
     seed: int = 0,
     *,
@@ -134,43 +215,27 @@ def compare(
     progress: Progress = quiet,
     **options: Any,
 ) -> Comparison:
-    """Splits the rows by a column and tests two of its ``groups``. ``options`` are those of ``estimate``."""
-    settings = Settings.from_mapping({"method": method, "seed": seed, **options})
-    return permute(split(as_dataset(data), by, groups, settings), permutations, seed, workers, progress)
+    """Splits the rows by a column and tests two of its ``groups``. The rest is as for ``bootstrap``.
+
+    >>> from ggm_core import load_example
+    >>> result = compare(load_example("wine"), "cultivar", ["A", "B"], "full", permutations=19)
+    >>> result.groups.labels, [fit.n for fit in result.groups.fits]
+    (('A', 'B'), [59, 71])
+    """
+    labels = None if groups is None else list(map(spell, groups))
+    chosen = {"by": by, "groups": labels, "method": method, "permutations": permutations, **options}
+    return run(Comparison, data, chosen, seed, workers, progress)
 
 
-def permute(
-    groups: Groups, permutations: int, seed: int, workers: int | None, progress: Progress
-) -> Comparison:
-    permutations, seed = checked_count(permutations, "permutations", 2), checked_count(seed, "seed", 0)
+def _permutation(groups: Groups) -> resampling.Trial[Array]:
     settings = groups.fits[0].settings
     parts = [rows_of(fit.data, settings.covariates) for fit in groups.fits]
     if parts[0].names != parts[1].names:
         raise GGMError("covariates_differ", name=groups.by)
     ordinal = parts[0].ordinal & parts[1].ordinal
     values = np.vstack([_levelled(replace(part, ordinal=ordinal), settings.correlation) for part in parts])
-    trial = partial(
+    return partial(
         _shuffled, replace(parts[0], values=values, ordinal=ordinal), len(parts[0].values), settings
-    )
-    seen = _statistics(*(fit.model.partial_correlation for fit in groups.fits)) - 1e-9
-    # Row 0 counts each statistic against its own permuted value, and row 1 against the largest difference.
-    counts, reasons = np.ones((2, len(seen))), []
-    for result in run_trials(trial, permutations, seed, workers, progress):
-        if isinstance(result, Message):
-            reasons.append(result)
-        else:
-            counts += [result >= seen, result[1] >= seen]
-    own, adjusted = counts / (permutations - len(reasons) + 1)
-    edge_p, edge_adjusted = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
-    return Comparison(
-        groups,
-        permutations,
-        seed,
-        float(own[0]),
-        float(own[1]),
-        edge_p,
-        edge_adjusted,
-        tally(reasons, permutations),
     )
 
 
@@ -183,14 +248,10 @@ def _levelled(rows: Rows, correlation: str) -> Array:
 
 def _shuffled(rows: Rows, first: int, settings: Settings, _index: int, rng: np.random.Generator) -> Array:
     halves = np.split(rng.permutation(len(rows.values)), [first])
-    return _statistics(*(refit(rows.take(half), settings) for half in halves))
+    return _statistics(*(resampling.refit(rows.take(half), settings) for half in halves))
 
 
 def _statistics(a: Array, b: Array) -> Array:
     """The difference in global strength, the largest difference in an edge, and each pair's; all as sizes."""
     gaps = np.abs(a - b)[np.triu_indices(len(a), 1)]
-    return np.r_[abs(_strength(a) - _strength(b)), gaps.max(), gaps]
-
-
-def _strength(partial: Array) -> float:
-    return float(np.abs(np.triu(partial, 1)).sum())
+    return np.r_[abs(global_strength(a) - global_strength(b)), gaps.max(), gaps]

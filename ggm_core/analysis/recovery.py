@@ -11,6 +11,7 @@ from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import estimate
 from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet, within
@@ -70,7 +71,12 @@ def recovery_curve(
     """For each n, the mean Matthews correlation, sensitivity and false discovery rate over some samples.
 
     A row is NaN where the method cannot run.
+
+    >>> from ggm_core import true_model
+    >>> recovery_curve(true_model("chain", 6), "auto", [2000], draws=2).round(2).tolist()
+    [[1.0, 1.0, 0.0]]
     """
+    Settings(method)  # An unknown method is refused, and not taken for one that cannot run.
     means = np.full((len(sizes), 3), np.nan)
     for place, n in enumerate(sizes):
         scores = []

@@ -14,9 +14,9 @@ import numpy as np
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.methods import ESTIMATORS
-from ggm_core.estimation.settings import Settings, checked_count
+from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, partial_correlation
+from ggm_core.options import Count, checked_count
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.statistics.sample import sample_of_rows
@@ -25,6 +25,11 @@ from ggm_core.text import Message
 T = TypeVar("T")
 Trial = Callable[[int, np.random.Generator], T]
 
+EPSKAMP_2018 = (
+    "Epskamp, S., Borsboom, D. and Fried, E. I. (2018). Estimating psychological networks and their "
+    "accuracy: a tutorial paper. Behavior Research Methods, 50, 195–212."
+)
+# Short enough for Stop to answer promptly, and long beside the cost of handing work to a process.
 _WAVE_SECONDS = 1.0
 
 
@@ -39,16 +44,31 @@ class Unusable:
         return Message("resampling.unusable", {"count": self.count, "total": total, "cause": self.example})
 
 
-def resampled_rows(fit: Fit) -> Rows:
-    if fit.sample.rows is None:
+def trial_count(name: str, label: Message, least: int = 2) -> Count:
+    return Count(name, 1000, label, least=least, usual=(100, 250, 500, 1000, 2500, 5000))
+
+
+def stored_unusable(causes: Iterable[Unusable]) -> list[dict[str, Any]]:
+    return [{"count": cause.count, "example": cause.example.worded()} for cause in causes]
+
+
+def restored_unusable(stored: Iterable[dict[str, Any]]) -> tuple[Unusable, ...]:
+    return tuple(Unusable(int(cause["count"]), Message.stored(cause["example"])) for cause in stored)
+
+
+def require_rows(fit: Fit) -> None:
+    if fit.data.is_matrix:
         raise GGMError("resampling_needs_rows", file=fit.data.name)
+
+
+def resampled_rows(fit: Fit) -> Rows:
     return rows_of(fit.data, fit.settings.covariates)
 
 
 def refit(rows: Rows, settings: Settings) -> Array:
     """The partial correlations that the whole pipeline gives for these rows."""
     sample = sample_of_rows(rows, settings.missing, settings.correlation)
-    return partial_correlation(ESTIMATORS[settings.method](sample, settings, quiet)[0])
+    return partial_correlation(settings.estimator.fit(sample, settings, quiet)[0])
 
 
 def run_trials(
@@ -68,6 +88,7 @@ def run_trials(
             for results in parallel(delayed(_run)(trial, seed, part) for part in parts):
                 yield from results
             done, pace = wave.stop, _WAVE_SECONDS / max(time.perf_counter() - began, 1e-3)
+            # A wave grows at most eightfold, since the first few trials may be unusually quick.
             each = max(1, int(each * min(pace, 8)))
             progress(done / count)
 

@@ -3,27 +3,25 @@
 import argparse
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from ggm_core.cli import compare, estimate, serve, stability
+from ggm_core.cli import serve
 from ggm_core.errors import GGMError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Bad input exits 2, with one message on standard error."""
-    parser = argparse.ArgumentParser(prog="ggm", description="Open the dashboard, or work in the terminal.")
-    serve.declare(parser)
-    commands = parser.add_subparsers(metavar="COMMAND")
-    estimate.declare(commands.add_parser("estimate", help="estimate a graph from a file"))
-    stability.declare(commands.add_parser("stability", help="say how sure its edges and centralities are"))
-    compare.declare(commands.add_parser("compare", help="test whether groups have the same graph"))
-    options = parser.parse_args(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
+    options = _parsed(sys.argv[1:] if arguments is None else arguments)
     try:
-        options.run(options)
+        with _ending_on_sigterm():
+            options.run(options)
     except GGMError as error:
         print(f"ggm: {error.text(options.lang)}", file=sys.stderr)
         return 2
@@ -33,3 +31,38 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader, such as ``head``, has seen enough. Without this, Python would complain on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
+    """The commands' flags come from the methods and analyses, which opening the app does not wait for."""
+    plain = argparse.ArgumentParser(prog="ggm", add_help=False, allow_abbrev=False)
+    serve.declare(plain)
+    options, rest = plain.parse_known_args(arguments)
+    if not rest:
+        return options
+
+    from ggm_core.analysis.declaration import ANALYSES
+    from ggm_core.analysis.topics import TOPICS
+    from ggm_core.cli import estimate, topic
+
+    parser = argparse.ArgumentParser(prog="ggm", description="Open the dashboard, or work in the terminal.")
+    serve.declare(parser)
+    commands = parser.add_subparsers(metavar="COMMAND")
+    estimate.declare(commands.add_parser("estimate", help="Estimate a graph from a file."))
+    ANALYSES.load()
+    for one in TOPICS.values():
+        topic.declare(commands.add_parser(one.name, help=str(one.purpose).replace("%", "%%")), one)
+    return parser.parse_args(arguments)
+
+
+@contextmanager
+def _ending_on_sigterm() -> Iterator[None]:
+    """By default that signal ends Python at once, before it can dismiss its workers or remove a draft."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)

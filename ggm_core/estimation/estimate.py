@@ -8,7 +8,6 @@ import pandas as pd
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.methods import ESTIMATORS
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet
@@ -25,7 +24,7 @@ def estimate(
     progress: Progress | None = None,
     **options: Any,
 ) -> Fit:
-    """Choose a graph and fit it. ``options`` are the fields of ``Settings``.
+    """Choose a graph and fit it. ``options`` are those of ``Settings``.
 
     ``n`` is the sample size behind a covariance or correlation matrix.
 
@@ -35,7 +34,7 @@ def estimate(
     (6, 0.8957, 4)
     """
     table = as_dataset(data) if n is None else as_dataset(data).with_n(n)
-    return fit_with(table, Settings.from_mapping({"method": method, **options}), progress or quiet)
+    return fit_with(table, Settings(method, **options), progress or quiet)
 
 
 def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:
@@ -75,6 +74,6 @@ def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> 
 
 
 def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:
-    omega, outcome = ESTIMATORS[settings.method](sample, settings, progress)
+    omega, outcome = settings.estimator.fit(sample, settings, progress)
     model = Gaussian.from_precision(omega / np.outer(sample.std, sample.std), sample.means, sample.names)
     return Fit(model, data, sample, settings, **vars(outcome))

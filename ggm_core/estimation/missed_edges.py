@@ -8,12 +8,18 @@ from ggm_core.model.arrays import inverse
 from ggm_core.solvers.mle.completion import Iterate
 from ggm_core.solvers.mle.solve import maximise
 from ggm_core.solvers.search.criterion import Criterion
+from ggm_core.tables import Table
 
 
 def missed_edges(fit: Fit, most: int = 8) -> list[tuple[str, str, float]]:
     """Absent edges, and how far adding each alone would lower the deviance; the largest fall first.
 
     Three times ``most`` are picked by a local forecast, and each of those is refitted.
+
+    >>> from ggm_core import estimate, load_example
+    >>> fit = estimate(load_example("marks"), graph=[("mechanics", "vectors")])
+    >>> missed_edges(fit, 1)[0][:2]
+    ('algebra', 'analysis')
     """
     R, names, graph = np.array(fit.sample.correlation), fit.model.names, np.array(fit.graph.adjacency)
     criterion, omega = Criterion(R, fit.n, 0.0, lambda: None), maximise(R, graph, names)
@@ -29,3 +35,7 @@ def missed_edges(fit: Fit, most: int = 8) -> list[tuple[str, str, float]]:
         if better := criterion.refit(wider, start.iterate, 1e-6):
             found.append((names[i], names[j], max(0.0, start.score - better.score + np.log(fit.n).item())))
     return sorted(found, key=lambda edge: -edge[2])[:most]
+
+
+def missed_table(missed: list[tuple[str, str, float]]) -> Table:
+    return Table(("source", "target", "deviance_drop"), list(missed))

@@ -1,129 +1,140 @@
 """Every choice that an estimate depends on."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from numbers import Integral, Real
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ggm_core.errors import GGMError
-from ggm_core.model.graph import Edge
-from ggm_core.statistics.sample import CORRELATIONS, MISSING
+from ggm_core.estimation.method import METHODS, Method
+from ggm_core.options import Choice, Count, Edges, Names, Option, named
+from ggm_core.statistics.sample import BLANK_RULES, CORRELATIONS
+from ggm_core.text import Message
 
-OPTIONS: dict[str, dict[str, Any]] = {
-    "auto": {"gamma": 0.75},
-    "ebicglasso": {"gamma": 0.5},
-    "glasso": {"penalty": None, "selection": "cv"},
-    "test": {"correction": "holm", "alpha": 0.05},
-    "shrinkage": {},
-    "full": {},
-    "given": {"graph": None, "graph_from_data": False},
-}
-"""Each method's own options, with their defaults."""
-METHODS = tuple(OPTIONS)
-CHOICES = {
-    "method": METHODS,
-    "selection": ("cv", "stars"),
-    "correction": ("holm", "bh", "none"),
-    "missing": MISSING,
-    "correlation": CORRELATIONS,
-}
-_OWNED = {option for own in OPTIONS.values() for option in own}
+DEFAULT_METHOD = "auto"
+SEED = Count("seed", 0, Message("job.seed"))
+CORRELATION = Choice(
+    "correlation",
+    "pearson",
+    Message("statistics.correlation"),
+    choices=named("statistics.name", CORRELATIONS),
+    hints=named("statistics.when", CORRELATIONS),
+    cited={
+        "npn": "Liu, H., Lafferty, J. and Wasserman, L. (2009). The nonparanormal: semiparametric estimation "
+        "of high dimensional undirected graphs. Journal of Machine Learning Research, 10, 2295–2328.",
+        "polychoric": "Olsson, U. (1979). Maximum likelihood estimation of the polychoric correlation "
+        "coefficient. Psychometrika, 44, 443–460.",
+    },
+)
+BLANKS = Choice(
+    "missing",
+    "em",
+    Message("statistics.missing"),
+    choices=named("statistics.name", BLANK_RULES),
+    hints=named("statistics.when", BLANK_RULES),
+)
+COVARIATES = Names("covariates", (), Message("statistics.covariates"))
+SHARED: dict[str, Option] = {option.name: option for option in (BLANKS, CORRELATION, COVARIATES, SEED)}
+"""The options that every method has."""
 
 
-@dataclass(frozen=True)
 class Settings:
-    """An option left as ``None`` takes its method's default. One that the method has no use for is refused.
+    """A method with its own options, and ``missing``, ``correlation``, ``covariates`` and ``seed``.
 
-    >>> Settings("ebicglasso").gamma, Settings(graph=[("a", "b")]).method
-    (0.5, 'given')
+    An option of the method's that is left as ``None`` takes its default. One of another method is refused,
+    and reads as ``None``. Settings are immutable and hashable.
+
+    >>> Settings("ebicglasso").gamma, Settings("full").gamma, Settings(graph=[("a", "b")]).method
+    (0.5, None, 'given')
     """
 
-    method: str = "auto"
-    penalty: float | None = None
-    gamma: float | None = None
-    selection: str | None = None
-    """How ``glasso`` chooses λ when no ``penalty`` is given."""
-    correction: str | None = None
-    alpha: float | None = None
-    graph: tuple[Edge, ...] | None = None
-    graph_from_data: bool | None = None
-    """Whether ``graph`` was chosen after looking at these data, which makes its test invalid."""
-    missing: str = "em"
-    correlation: str = "pearson"
-    covariates: tuple[str, ...] = ()
-    seed: int = 0
-    """For the folds of cross-validation and the subsamples of StARS."""
+    estimator: Method
+    _values: dict[str, Any]
 
-    def __post_init__(self) -> None:
-        if self.graph is not None:
-            self._set("graph", _edges(self.graph))
-            self._set("method", "given" if self.method == "auto" else self.method)
-        listed = [self.covariates] if isinstance(self.covariates, str) else self.covariates or ()
-        self._set("covariates", tuple(dict.fromkeys(map(str, listed))))
-        self._check_values()
-        own = OPTIONS[self.method] | ({} if self.penalty is None else {"selection": None})
-        for option in sorted(_OWNED):
-            if getattr(self, option) is None:
-                self._set(option, own.get(option))
-            elif option not in OPTIONS[self.method]:
-                owners = [method for method, options in OPTIONS.items() if option in options]
-                raise GGMError("option_of_other_method", option=option, method=self.method, owners=owners)
-        if self.penalty is not None and self.selection is not None:
-            raise GGMError("penalty_and_selection")
-        if self.method == "given" and self.graph is None:
-            raise GGMError("needs_graph")
+    def __init__(self, method: str = DEFAULT_METHOD, **options: Any) -> None:
+        given = {name: value for name, value in options.items() if name not in SHARED}
+        if unknown := [name for name in given if not owners(name)]:
+            raise GGMError("unknown_option", option=unknown[0], known=["method", *method_options(), *SHARED])
+        given = {name: value for name, value in given.items() if value is not None}
+        if method == DEFAULT_METHOD:
+            method = _implied([name for name in given if isinstance(method_options()[name], Edges)]) or method
+        if not isinstance(method, str) or method not in METHODS:
+            raise GGMError("unknown_choice", option="method", value=method, known=list(METHODS))
+        values = {"method": method, **_own_values(METHODS[method], given)}
+        values |= {name: one.checked(options.get(name, one.default)) for name, one in SHARED.items()}
+        vars(self).update(estimator=METHODS[method], _values=values)
 
-    @classmethod
-    def from_mapping(cls, options: Mapping[str, Any]) -> "Settings":
-        known = [field.name for field in fields(cls)]
-        for option in options.keys() - set(known):
-            raise GGMError("unknown_option", option=option, known=known)
-        return cls(**options)
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self).get("_values", ()):
+            return self._values[name]
+        if not name.startswith("_") and owners(name):
+            return None
+        raise AttributeError(name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(name)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self._values == other._values
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values.items()))
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in self._values.items())})"
 
     def in_force(self) -> dict[str, Any]:
         """The arguments that give these settings."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {option: value for option, value in values.items() if value is not None}
+        return dict(self._values)
+
+    def every_option(self) -> dict[str, Any]:
+        """``in_force``, and ``None`` for the options of the other methods."""
+        return {"method": self.method, **dict.fromkeys(method_options()), **self._values}
 
     def changed(self, **options: Any) -> "Settings":
         """A change of method leaves the old method's own options behind."""
-        kept = self.in_force()
+        values = self.in_force()
         if options.get("method", self.method) != self.method:
-            kept = {option: value for option, value in kept.items() if option not in _OWNED}
-        if options.keys() & {"penalty", "selection"}:
-            kept |= {"penalty": None, "selection": None}
-        return self.from_mapping(kept | options)
+            values = {name: values[name] for name in SHARED}
+        for option in self.estimator.options:
+            if option.instead_of and options.keys() & {option.name, option.instead_of}:
+                values |= {option.name: None, option.instead_of: None}
+        return Settings(**values | options)
 
-    def _set(self, option: str, value: object) -> None:
-        object.__setattr__(self, option, value)
+    def with_flags(self, **options: Any) -> "Settings":
+        """``changed``, where an option such as ``penalty`` also chooses its method."""
+        return self.changed(**{"method": _implied(options) or self.method, **options})
 
-    def _check_values(self) -> None:
-        for option, known in CHOICES.items():
-            value = getattr(self, option)
-            if value not in known and (value is not None or option not in _OWNED):
-                raise GGMError("unknown_choice", option=option, value=value, known=known)
-        for option in ("penalty", "gamma", "alpha"):
-            if (value := getattr(self, option)) is not None:
-                if not (isinstance(value, Real) and 0 <= float(value) < float("inf")):
-                    raise GGMError("not_a_size", option=option, value=value)
-                self._set(option, float(value))
-        if self.alpha is not None and not 0 < self.alpha < 1:
-            raise GGMError("bad_alpha", value=self.alpha)
-        self._set("seed", checked_count(self.seed, "seed", 0))
+    def sources(self) -> list[str]:
+        options = (*self.estimator.options, *SHARED.values())
+        cited = (source for option in options for source in option.sources(getattr(self, option.name)))
+        return [*self.estimator.sources, *cited]
 
 
-def checked_count(value: object, option: str, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise GGMError("not_a_count", option=option, value=value, least=least)
-    return int(value)
+def method_options() -> dict[str, Option]:
+    """The options of all the methods. Where several have one of the same name, this is the last's."""
+    return {option.name: option for method in METHODS.values() for option in method.options}
 
 
-def _edges(graph: Any) -> tuple[Edge, ...]:
-    """From a ``Graph``, or from pairs of names with anything after them, such as ``Fit.edges``."""
-    try:
-        edges = list(getattr(graph, "edges", graph))
-        if not any(isinstance(edge, str) for edge in edges):
-            return tuple((str(a), str(b)) for a, b, *_ in edges)
-    except (TypeError, ValueError):
-        pass
-    raise GGMError("needs_graph")
+def owners(option: str) -> list[Method]:
+    return [method for method in METHODS.values() if any(one.name == option for one in method.options)]
+
+
+def _implied(given: Iterable[str]) -> str | None:
+    declared = method_options()
+    implying = [name for name in given if name in declared and declared[name].implies_method]
+    return owners(implying[0])[0].name if implying else None
+
+
+def _own_values(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
+    own = {option.name: option for option in method.options}
+    if foreign := sorted(given.keys() - own.keys()):
+        names = [one.name for one in owners(foreign[0])]
+        raise GGMError("option_of_other_method", option=foreign[0], method=method.name, owners=names)
+    values = {}
+    replaced = {own[name].instead_of: name for name in given}
+    for name, option in own.items():
+        if name in given and name in replaced:
+            raise GGMError("either_option", option=replaced[name], other=name)
+        value = given.get(name, None if name in replaced else option.default)
+        if value is not None or isinstance(option, Edges):
+            values[name] = option.checked(value)
+    return values

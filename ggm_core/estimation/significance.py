@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri, stdtr
 
 from ggm_core.model.arrays import Array, frozen, symmetric
+from ggm_core.tables import Table, pair_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,11 @@ class PairTests:
     adjusted: Array
     lower: Array
     upper: Array
+
+    def table(self) -> Table:
+        shown = ("partial_correlation", "lower", "upper", "p_value", "adjusted")
+        columns = {name: getattr(self, name) for name in shown}
+        return pair_table(self.names, np.ones_like(self.p_value), np.abs(self.partial_correlation), columns)
 
 
 def pair_tests(partial: Array, n: float, names: tuple[str, ...], correction: str, alpha: float) -> PairTests:
@@ -34,10 +40,12 @@ def adjust(p_values: Array, correction: str) -> Array:
     >>> adjust(np.array([0.01, 0.04, 0.03]), "holm").tolist()
     [0.03, 0.06, 0.06]
     """
-    order, count = np.argsort(p_values), len(p_values)
-    ranked = p_values[order]
+    if correction == "bh":
+        from scipy.stats import false_discovery_control  # SciPy's statistics are slow to import.
+
+        return np.asarray(false_discovery_control(p_values))
     if correction == "holm":
-        ranked = np.maximum.accumulate(ranked * np.arange(count, 0, -1))
-    elif correction == "bh":
-        ranked = np.minimum.accumulate((ranked * count / np.arange(1, count + 1))[::-1])[::-1]
-    return np.asarray(np.minimum(ranked, 1)[np.argsort(order)])
+        order = np.argsort(p_values)
+        stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+        return np.asarray(np.minimum(stepped, 1)[np.argsort(order)])
+    return p_values

@@ -18,8 +18,11 @@ from ggm_core.solvers.lasso.ebic import penalty_grid
 Correlate = Callable[[NDArray[np.intp]], Array]
 """The correlation matrix of the rows with these numbers."""
 
-STEPS, FOLDS, SUBSAMPLES = 40, 5, 20
-INSTABILITY = 0.1
+# Neighbouring penalties are 13% apart, which is finer than either criterion can tell apart.
+STEPS = 40
+FOLDS = 5
+# The number of subsamples and the bound are those of Liu, Roeder and Wasserman's own software, huge.
+SUBSAMPLES, INSTABILITY = 20, 0.1
 # Penalties are tried a stretch at a time, so that the dense end of the path is solved only if it is needed.
 _STRETCH = 8
 
@@ -55,6 +58,7 @@ def cross_validate(R: Array, count: int, correlate: Correlate, seed: int, progre
                 omega, _, _ = descent.solve(penalty, 1e-4 * len(R), lambda _: meter.pulse())
                 stretch[k] += (np.vdot(held, omega) - sparse_log_det(omega)) / len(folds)
         scores = np.append(scores, stretch)
+        # Four worse scores in a row show that the minimum is behind, and not a wobble.
         if scores.argmin() < len(scores) - 4:
             break
     return Tuning(

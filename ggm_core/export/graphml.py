@@ -12,6 +12,10 @@ def graphml(subject: Fit | Picture) -> bytes:
     """Nodes carry their places, centralities and community.
 
     An edge's ``weight`` is |r|, because layouts need a positive one; ``partial_correlation`` has the sign.
+
+    >>> from ggm_core import estimate, load_example
+    >>> graphml(estimate(load_example("marks"))).count(b"<edge ")
+    6
     """
     import networkx as nx
 
@@ -24,7 +28,10 @@ def graphml(subject: Fit | Picture) -> bytes:
             x=float(x * REACH),
             y=float(-y * REACH),
             community=xml_text(picture.communities.labels[i] or ""),
-            **{measure: float(values[i]) for measure, values in picture.measures.items()},
+            **{
+                measure: float(values[i])
+                for measure, values in (picture.nodes.statistics | picture.nodes.columns).items()
+            },
         )
     for a, b, r in picture.fit.edges:
         graph.add_edge(xml_text(a), xml_text(b), weight=abs(r), partial_correlation=r)

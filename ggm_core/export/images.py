@@ -20,14 +20,24 @@ PNG_WIDTH = 3000
 
 
 def figure_svg(subject: Fit | Picture, figure: str = "network", language: str = "en") -> str:
-    """One of ``FIGURES`` as a vector drawing."""
+    """One of ``FIGURES`` as a vector drawing.
+
+    >>> from ggm_core import estimate, load_example
+    >>> "algebra" in figure_svg(estimate(load_example("marks")), "precision")
+    True
+    """
     if figure not in FIGURES:
         raise GGMError("unknown_choice", option="figure", value=figure, known=list(FIGURES))
     return panel_svg(as_picture(subject).panels(language)[FIGURES[figure]])
 
 
 def figure_png(subject: Fit | Picture, figure: str = "network", language: str = "en") -> bytes:
-    """The same drawing, 3,000 pixels wide: 300 dots an inch across a page."""
+    """The same drawing, 3,000 pixels wide: 300 dots an inch across a page.
+
+    >>> from ggm_core import estimate, load_example
+    >>> figure_png(estimate(load_example("marks")))[1:4]
+    b'PNG'
+    """
     return rasterised(figure_svg(subject, figure, language))
 
 

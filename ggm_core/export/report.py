@@ -8,42 +8,53 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
-from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from ggm_core.analysis.bootstrap import Bootstrap
-from ggm_core.analysis.case_dropping import CaseDropping
-from ggm_core.analysis.comparison import Comparison
+from ggm_core.analysis.declaration import Analysis
+from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.missed_edges import missed_edges
-from ggm_core.export import record, results
-from ggm_core.export.script import Extra, script
-from ggm_core.export.sources import citations
-from ggm_core.figures import comparison, panels, stability
+from ggm_core.export import methods_text, record
+from ggm_core.export.script import script
+from ggm_core.figures import panels
 from ggm_core.figures.board import WEB, board_data, libraries
-from ggm_core.figures.centrality import centrality_panel, list_height
+from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.linked import GRID
 from ggm_core.figures.pair import explanation
 from ggm_core.study.picture import Picture, as_picture
+from ggm_core.study.saved import checked_results
+from ggm_core.study.stored_data import same_data
+from ggm_core.tables import Table
 from ggm_core.text import Message, translate
 
+SIGNATURE = (
+    rb'<!doctype html>\s*<html lang="\w+">.*Content-Security-Policy" content="default-src .none.; script'
+)
+"""How a report begins."""
+# A longer table makes the page slow to open, and the CSV files have every row.
 _MOST_ROWS = 2000
+# With more variables, a sentence for every pair would outweigh the rest of the file.
 _EVERY_PAIR_UP_TO = 100
 
 
-def report(subject: Fit | Picture, *extras: Extra, language: str = "en") -> str:
-    """``extras`` are results of ``bootstrap``, ``case_dropping`` or ``compare`` on the same fit."""
-    picture = as_picture(subject)
-    page = _Page(language)
+def report(subject: Fit | Picture, *results: Analysis, language: str = "en") -> str:
+    """``results`` are those of analyses of the same data, such as ``bootstrap`` or ``compare``.
+
+    One that was made with other settings says so. A saved picture brings its own results.
+
+    >>> from ggm_core import bootstrap, estimate, load_example
+    >>> fit = estimate(load_example("marks"))
+    >>> "ggm.bootstrap(fit, resamples=5, seed=0)" in report(fit, bootstrap(fit, resamples=5))
+    True
+    """
+    picture, page = as_picture(subject), _Page(language)
+    if foreign := [one for one in checked_results(*results) if not same_data(one.fit.data, picture.fit.data)]:
+        raise GGMError("result_of_other_data", analysis=foreign[0].name)
+    shown = checked_results(*picture.current_results, *results)
     body = "\n".join(
-        [
-            *_findings(page, picture),
-            *(part for extra in extras for part in _extra(page, picture, extra)),
-            *_methods(page, picture, extras),
-        ]
+        [*_findings(page, picture), *_results(page, picture, shown), *_methods(page, picture, shown)]
     )
     modules = {
         f"ggm/{file.name}": _address(file.read_text("utf-8").replace('from "./', 'from "ggm/').encode())
@@ -68,14 +79,14 @@ class _Page:
     def __init__(self, language: str) -> None:
         self.language, self.boards = language, list[dict[str, Any]]()
 
-    def heading(self, key: str) -> str:
-        return f"<h2>{escape(translate(key, self.language))}</h2>"
+    def heading(self, title: Message) -> str:
+        return f"<h2>{escape(title.text(self.language))}</h2>"
 
     def paragraph(self, messages: Iterable[Message], kind: str = "") -> str:
         text = " ".join(message.discreet().text(self.language) for message in messages)
         return f'<p class="{kind}">{escape(text)}</p>' if text else ""
 
-    def table(self, table: results.Table) -> str:
+    def table(self, table: Table) -> str:
         def row(tag: str, cells: Iterable[str]) -> str:
             return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
@@ -83,10 +94,12 @@ class _Page:
         rows = "\n".join(
             [row("th", table.headings(self.language)), *(row("td", cells) for cells in shown.texts())]
         )
-        cut = [Message("report.first_rows", {"shown": _MOST_ROWS, "count": len(table.rows)})] * (
-            shown != table
+        page = f'<div class="table"><table>{rows}</table></div>'
+        if len(table.rows) <= _MOST_ROWS:
+            return page
+        return page + self.paragraph(
+            [Message("report.first_rows", {"shown": _MOST_ROWS, "count": len(table.rows)})]
         )
-        return f'<div class="table"><table>{rows}</table></div>{self.paragraph(cut)}'
 
     def board(self, drawn: panels.Panels, grid: panels.Grid, **more: Any) -> str:
         name = f"board-{len(self.boards)}"
@@ -106,56 +119,32 @@ def _findings(page: _Page, picture: Picture) -> Iterator[str]:
     sentences = [[a, b, explanation(fit.model, (a, b), True).text(language)] for a, b in pairs]
     pair = panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     yield page.board(picture.panels(language) | {"pair": pair}, GRID, sentences=sentences)
-    yield page.heading("estimate.tab.edges") + page.table(results.tests_table(fit) or results.edge_table(fit))
-    if fit.settings.method == "given":
-        yield page.heading("given.missed") + page.table(results.missed_table(missed_edges(fit)))
-    yield page.heading("estimate.tab.centrality")
-    grid = panels.Grid(("centrality",), (1,), (list_height(len(names)),))
-    yield page.board({"centrality": centrality_panel(names, picture.measures, language)}, grid)
-    yield page.table(results.centrality_table(picture))
+    for title, table in record.edge_tables(fit):
+        yield page.heading(title) + page.table(table)
+    nodes = picture.nodes.table()
+    yield page.heading(Message("estimate.tab.centrality"))
+    yield page.board(*centrality_board(nodes, language)) + page.table(nodes)
 
 
-def _extra(page: _Page, picture: Picture, extra: Extra) -> Iterator[str]:
-    language = page.language
-    if isinstance(extra, Bootstrap):
-        yield page.heading("stability.part.edges") + page.paragraph(record.bootstrap_account(extra))
-        yield page.board(stability.frequency_panels(extra, picture, language), stability.FREQUENCY)
-        yield page.board(*stability.interval_board(extra, language))
-        yield page.table(results.bootstrap_table(extra))
-    elif isinstance(extra, CaseDropping):
-        yield page.heading("stability.part.centrality") + page.paragraph(record.dropping_account(extra))
-        yield page.board(stability.dropping_panels(extra, language), stability.DROPPING)
-    else:
-        yield page.heading("page.compare") + page.paragraph(record.comparison_account(extra))
-        yield page.board(
-            comparison.comparison_panels(extra.groups, extra, picture, language), comparison.GRID
-        )
-        yield page.table(results.comparison_table(extra.groups, extra))
+def _results(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator[str]:
+    look = picture.look(page.language)
+    for result in results:
+        yield page.heading(result.title) + page.paragraph([*result.account(), *result.notices])
+        if result.fit.settings != picture.fit.settings:
+            yield page.paragraph([Message("report.other_settings"), *record.account(result.fit)], "note")
+        yield from (page.board(*board) for board in result.boards(look).values())
+        if table := result.table():
+            yield page.table(table)
+    for kind in {one.name: type(one) for one in results}.values():
+        yield page.paragraph(kind.remarks([one for one in results if one.name == kind.name]), "note")
 
 
-def _methods(page: _Page, picture: Picture, extras: tuple[Extra, ...]) -> Iterator[str]:
-    fit = picture.fit
-    chosen = {
-        name: value for name, value in fit.settings.in_force().items() if name not in ("graph", "covariates")
-    }
-    software = {
-        "version": version("ggm-dashboard"),
-        "settings": ", ".join(f"{k} = {v}" for k, v in chosen.items()),
-    }
-    groups = Message("report.given_communities" if picture.colour == "given" else "report.found_communities")
-    told = [*record.account(fit), *fit.sample.notices, *fit.warnings, Message("report.centrality"), groups]
-    yield page.heading("report.methods") + page.paragraph([*told, Message("report.software", software)])
-    topics = ["centrality", "bridge", *["louvain"] * (picture.colour != "given")]
-    topics += ["em" for notice in fit.sample.notices if notice.code == "sample.em"]
-    for extra in extras:
-        topics += ["comparison", "maximum"] if isinstance(extra, Comparison) else ["stability"]
-    yield (
-        "<ul>"
-        + "".join(f"<li>{escape(source)}</li>" for source in citations(fit.settings, *topics))
-        + "</ul>"
-    )
-    yield page.heading("report.code") + page.paragraph([Message("report.code_about")])
-    yield f'<pre id="code">{escape(script(fit, *extras))}</pre>'
+def _methods(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator[str]:
+    yield page.heading(Message("report.methods")) + page.paragraph(methods_text.methods_paragraph(picture))
+    cited = "".join(f"<li>{escape(source)}</li>" for source in methods_text.sources(picture, results))
+    yield f"<ul>{cited}</ul>"
+    yield page.heading(Message("report.code")) + page.paragraph([Message("report.code_about")])
+    yield f'<pre id="code">{escape(script(picture.fit, *results))}</pre>'
 
 
 def _address(script: bytes) -> str:

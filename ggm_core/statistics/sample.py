@@ -17,7 +17,7 @@ from ggm_core.statistics.polychoric import latent_correlation
 from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
-MISSING = ("em", "pairwise", "listwise")
+BLANK_RULES = ("em", "pairwise", "listwise")
 CORRELATIONS = ("pearson", "spearman", "npn", "polychoric")
 # With two rows, every correlation is ±1.
 _FEWEST_TO_ESTIMATE = 3
@@ -63,8 +63,8 @@ def sample_of_matrix(data: Dataset, covariates: Sequence[str] = ()) -> Sample:
 def sample_of_rows(
     rows: Rows, missing: str = "em", correlation: str = "pearson", pulse: Pulse = lambda: None
 ) -> Sample:
-    """``missing`` is one of ``MISSING`` and ``correlation`` one of ``CORRELATIONS``."""
-    rows, notices = _in_use(rows, missing)
+    """``missing`` is one of ``BLANK_RULES`` and ``correlation`` one of ``CORRELATIONS``."""
+    rows, notices = rows_in_use(rows, missing)
     values, blanks = rows.values, int(np.isnan(rows.values).sum())
     Z = scores(values, correlation)
     latent = correlation == "polychoric" and rows.ordinal.any()
@@ -96,7 +96,7 @@ def scores(values: Array, correlation: str) -> Array:
     return matrices.z_scores(_TRANSFORMS.get(correlation, np.asarray)(values))
 
 
-def _in_use(rows: Rows, missing: str) -> tuple[Rows, list[Message]]:
+def rows_in_use(rows: Rows, missing: str) -> tuple[Rows, list[Message]]:
     blank, total = np.isnan(rows.values), len(rows.values)
     useless = blank.any(axis=1) if missing == "listwise" else blank.all(axis=1)
     left_out = int(useless.sum())

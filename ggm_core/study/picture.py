@@ -1,33 +1,40 @@
 """A fit as the reader has arranged it. The screen, the exported figures and the report all draw this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ggm_core.analysis.centrality import MEASURES, centrality
-from ggm_core.analysis.communities import Communities, communities
+from ggm_core.analysis.communities import Communities
+from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.nodes import STATISTICS, Nodes, node_statistics
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.figures import linked, theme
-from ggm_core.figures.linked import Arrangement, View
+from ggm_core.figures.linked import Arrangement, Look, View
 from ggm_core.figures.naming import shortened
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Panels
 from ggm_core.figures.positions import Positions, spring
-from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.study.stored_data import same_data
 from ggm_core.text import translate
 
-SIZES = ("none", *MEASURES, "bridge_strength")
 COLOURS = ("none", "found", "given")
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Node ``size`` follows one of ``SIZES``, and ``colour`` the communities found or given in ``groups``.
+    """Node ``size`` follows a node statistic, and ``colour`` the communities found or given in ``groups``.
 
     ``positions`` stands in for the spring layout, and ``pinned`` holds the nodes that were dragged.
+    ``results`` are the finished analyses that are saved with it.
+
+    >>> from ggm_core import estimate, load_example
+    >>> picture = Picture(estimate(load_example("marks")), pinned={"algebra": (0.0, 0.5)})
+    >>> picture.arrangement.positions["algebra"]
+    (0.0, 0.5)
     """
 
     fit: Fit
@@ -37,10 +44,11 @@ class Picture:
     groups: Mapping[str, str] = field(default_factory=dict)
     positions: Positions | None = None
     pinned: Positions = field(default_factory=dict)
+    results: tuple[Analysis, ...] = ()
 
     def __post_init__(self) -> None:
         chosen = vars(self.view) | {"size": self.size, "colour": self.colour}
-        for option, known in (linked.CHOICES | {"size": SIZES, "colour": COLOURS}).items():
+        for option, known in (linked.CHOICES | {"size": ("none", *STATISTICS), "colour": COLOURS}).items():
             if chosen[option] not in known:
                 raise GGMError("unknown_choice", option=option, value=chosen[option], known=known)
 
@@ -53,14 +61,14 @@ class Picture:
         )
 
     @cached_property
-    def communities(self) -> Communities:
+    def nodes(self) -> Nodes:
+        """The fit's node statistics, under this picture's choice of communities."""
         given = {name: self.groups.get(name) for name in self.fit.model.names}
-        return communities(self.fit.model, given if self.colour == "given" else None)
+        return node_statistics(self.fit, given if self.colour == "given" else None)
 
-    @cached_property
-    def measures(self) -> dict[str, Array]:
-        """Each of ``SIZES`` but "none", with a value for each variable."""
-        return centrality(self.fit.model).table() | {"bridge_strength": self.communities.bridge_strength}
+    @property
+    def communities(self) -> Communities:
+        return self.nodes.communities
 
     @cached_property
     def spring(self) -> Positions:
@@ -70,32 +78,56 @@ class Picture:
             return {name: self.positions[name] for name in names}
         return spring(self.fit.model.partial_correlation, names)
 
-    def marks(self, language: str) -> Marks:
-        names, fills, sizes, key = self.fit.model.names, {}, {}, []
+    def marks(self, language: str, nodes: Nodes | None = None) -> Marks:
+        nodes = nodes or self.nodes
+        names, fills, sizes, key = nodes.names, {}, {}, []
         if self.colour != "none":
-            found = self.communities
+            found = nodes.communities
             colours = {label: theme.group_colour(k) for k, label in enumerate(found.groups)}
             fills = {name: colours[label] for name, label in zip(names, found.labels, strict=True) if label}
             key = [
                 ("dot", colours[label], shortened(label, 18)) for label in found.groups[: len(theme.GROUPS)]
             ]
         if self.size != "none":
-            values = self.measures[self.size]
+            values = nodes[self.size]
             values = values - min(values.min(), 0)
             # Area, not radius, follows the value.
             sizes = dict(
                 zip(names, np.sqrt(0.25 + 1.2 * values / (values.max() or 1)).round(2).tolist(), strict=True)
             )
-            measure = translate(f"measure.{self.size}", language)
+            measure = STATISTICS[self.size].title
             key.append(("dot", theme.NODE, translate("nodes.sized", language, measure=measure)))
         return Marks(fills=fills, sizes=sizes, key=key)
 
-    def panels(self, language: str = "en") -> Panels:
-        """The network and the three matrices."""
+    def panels(self, language: str = "en", model: Gaussian | None = None) -> Panels:
+        """The network and the three matrices: the fit's, or another ``model``'s in the same arrangement."""
+        marks = self.marks(language, node_statistics(model, self.nodes.given) if model else None)
         return linked.linked_panels(
-            self.fit.model, self.view, self.arrangement, language, marks=self.marks(language)
+            model or self.fit.model, self.view, self.arrangement, language, marks=marks
         )
+
+    @property
+    def current_results(self) -> list[Analysis]:
+        """Those that are about this very fit. A saved file also keeps the ones for other settings."""
+        return [
+            result
+            for result in self.results
+            if result.fit.settings == self.fit.settings and same_data(result.fit.data, self.fit.data)
+        ]
+
+    def with_results(self, *results: Analysis) -> "Picture":
+        """Each takes the place of an earlier one of its kind with the same settings, options and seed."""
+        latest = {
+            (one.name, one.fit.settings, *one.arguments().items(), one.seed): one
+            for one in (*self.results, *results)
+        }
+        return replace(self, results=tuple(latest.values()))
+
+    def look(self, language: str) -> Look:
+        return Look(self.arrangement, self.marks(language).fills, language)
 
 
 def as_picture(subject: Fit | Picture) -> Picture:
+    if not isinstance(subject, Fit | Picture):
+        raise GGMError("not_a_fit", kind=type(subject).__name__)
     return subject if isinstance(subject, Picture) else Picture(subject)

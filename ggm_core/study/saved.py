@@ -1,186 +1,154 @@
-"""An analysis as one file of JSON: the data, the settings, the fitted model and how it was arranged.
+"""An analysis as one file of JSON: the data, the fit, how it was arranged, and every finished result.
 
-The model is stored, not refitted, so the file opens to the same picture whatever a later estimator would
-choose. The format is in docs/formats.md. A change to it needs a new ``VERSION`` and a migration here.
+Nothing is computed again on opening, so the file shows the same numbers whatever a later estimator would
+choose. The format is in docs/formats.md. A change to it needs a new ``VERSION`` and a migration.
 """
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ggm_core.data.column import Column
-from ggm_core.data.dataset import Dataset
-from ggm_core.data.layout import FileLayout
-from ggm_core.data.options import ReadOptions
+from ggm_core.analysis.declaration import ANALYSES, Analysis
+from ggm_core.analysis.running import checked_options
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import fit_sample, sample_of
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings
-from ggm_core.estimation.tuning import Tuning
+from ggm_core.estimation.method import METHODS
+from ggm_core.estimation.settings import SEED
+from ggm_core.estimation.storing import Record, restored_fit, stored_fit
 from ggm_core.figures.linked import View
 from ggm_core.figures.positions import Positions, checked_place
-from ggm_core.model.arrays import frozen
-from ggm_core.model.gaussian import Gaussian
-from ggm_core.model.names import checked_names
 from ggm_core.reading.read import file_contents
+from ggm_core.study.migrations import MIGRATIONS
 from ggm_core.study.picture import Picture, as_picture
-from ggm_core.text import Message
+from ggm_core.study.stored_data import restored_table, same_cells, stored_roles, stored_table, with_roles
+from ggm_core.writing import Destination
 
-FORMAT, VERSION, SUFFIX = "ggm-analysis", 1, ".ggm"
-_NUMBERS = {"penalty": float, "intensity": float, "deviance": float, "df": int, "p_value": float}
-_CONTENTS = ("number", "words", "text", "date", "empty")
+FORMAT, VERSION, SUFFIX = "ggm-analysis", 2, ".ggm"
+SIGNATURE = rb'\s*\{\s*"format":\s*"ggm-analysis"'
 
 
 def is_analysis(name: str, content: bytes) -> bool:
     return name.lower().endswith(SUFFIX) or f'"{FORMAT}"'.encode() in content[:100]
 
 
-def analysis_bytes(subject: Fit | Picture) -> bytes:
+def save_analysis(subject: Fit | Picture, path: str | os.PathLike[str], *results: Analysis) -> None:
+    """The file holds every column of the data, in use or set aside, and the ``results`` of any analyses.
+
+    It is written whole or not at all, and never over a file of another kind.
+
+    >>> import tempfile
+    >>> from ggm_core import bootstrap, estimate, load_example
+    >>> fit = estimate(load_example("marks"))
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_analysis(fit, f"{folder}/marks.ggm", bootstrap(fit, resamples=5, seed=7))
+    ...     [(result.resamples, result.seed) for result in open_analysis(f"{folder}/marks.ggm").results]
+    [(5, 7)]
+    """
+    Destination(Path(path), SIGNATURE).write(analysis_bytes(subject, *results))
+
+
+def analysis_bytes(subject: Fit | Picture, *more: Analysis) -> bytes:
     picture = as_picture(subject)
-    fit = picture.fit
-    rows, columns = np.nonzero(np.triu(fit.model.precision))
+    fit, results = picture.fit, checked_results(*picture.results, *more)
+    fits = list(dict.fromkeys([fit, *(result.fit for result in results)]))
+    if foreign := [result for result in results if not same_cells(result.fit.data, fit.data)]:
+        raise GGMError("result_of_other_data", analysis=foreign[0].name)
     record = {
         "format": FORMAT,
         "version": VERSION,
-        "settings": fit.settings.in_force(),
         "view": asdict(picture.view) | {"size": picture.size, "colour": picture.colour},
         "groups": dict(picture.groups),
         "positions": picture.spring,
         "pinned": {name: place for name, place in picture.pinned.items() if name in fit.model.names},
-        "result": {
-            "names": fit.model.names,
-            "mean": fit.model.mean.tolist(),
-            "precision": [rows.tolist(), columns.tolist(), fit.model.precision[rows, columns].tolist()],
-            "summary": [message.worded() for message in fit.summary],
-            "warnings": [message.worded() for message in fit.warnings],
-            "tuned": fit.tuned and [fit.tuned.penalties.tolist(), fit.tuned.scores.tolist(), fit.tuned.parts],
-            **{name: getattr(fit, name) for name in _NUMBERS},
-        },
-        "data": _data_record(fit.data),
+        "fits": [stored_fit(one) | {"roles": stored_roles(one.data)} for one in fits],
+        "results": [stored_result(result) | {"fit": fits.index(result.fit)} for result in results],
+        "data": stored_table(fit.data),
     }
-    return json.dumps(record, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
-
-
-def save_analysis(subject: Fit | Picture, path: str | os.PathLike[str]) -> None:
-    """The file holds every column of the data, whether in use or set aside."""
-    Path(path).write_bytes(analysis_bytes(subject))
+    return as_json(record)
 
 
 def open_analysis(source: str | os.PathLike[str] | bytes) -> Picture:
-    """The saved picture; its ``fit`` has the data, the settings and the model."""
+    """The saved picture. Its ``fit`` has the data, the settings and the model, and ``results`` the rest.
+
+    >>> from ggm_core import estimate, load_example
+    >>> open_analysis(analysis_bytes(estimate(load_example("marks")))).fit
+    <Fit auto: 5 variables, 6 edges>
+    """
     content = source if isinstance(source, bytes) else file_contents(Path(source))
-    try:
+    with damage_refused():
         record = json.loads(content)
-        if record["format"] != FORMAT or record["version"] < 1:
+        if record["format"] != FORMAT:
             raise ValueError(record["format"])
-        if record["version"] <= VERSION:
-            with np.errstate(over="raise"):
-                return _picture(record)
+        newer = record["version"] > VERSION
+    if newer:
+        raise GGMError("analysis_newer", version=record["version"], known=VERSION)
+    with damage_refused():
+        while record["version"] != VERSION:
+            record = MIGRATIONS[record["version"]](record)
+        methods, analyses = {fit["settings"]["method"] for fit in record["fits"]}, record["results"]
+        unknown = sorted(
+            (methods - METHODS.keys()) | ({one["analysis"] for one in analyses} - ANALYSES.keys())
+        )
+        if not unknown:
+            return _picture(record)
+    raise GGMError("analysis_unknown", names=unknown)
+
+
+def checked_results(*results: Analysis) -> list[Analysis]:
+    """Without repeats."""
+    if strays := [result for result in results if not isinstance(result, Analysis)]:
+        raise GGMError("not_a_result", kind=type(strays[0]).__name__)
+    return list({id(result): result for result in results}.values())
+
+
+def stored_result(result: Analysis) -> Record:
+    return {
+        "analysis": result.name,
+        "options": result.arguments(),
+        "seed": result.seed,
+        "result": result.stored(),
+    }
+
+
+def restored_result(stored: Record, fit: Fit) -> Analysis:
+    kind = ANALYSES[stored["analysis"]]
+    options, seed = checked_options(kind, stored["options"]), SEED.checked(stored["seed"])
+    return kind.restored(fit, options, seed, stored["result"])
+
+
+def as_json(record: Record) -> bytes:
+    return json.dumps(record, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
+
+
+@contextmanager
+def damage_refused() -> Iterator[None]:
+    try:
+        with np.errstate(over="raise"):
+            yield
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         raise GGMError("analysis_damaged") from None
-    raise GGMError("analysis_newer", version=record["version"], known=VERSION)
 
 
-def _data_record(data: Dataset) -> dict[str, Any]:
-    return {
-        "name": data.name,
-        "example": data.example,
-        "is_matrix": data.is_matrix,
-        "n": data.matrix_n,
-        "options": asdict(data.options),
-        "layout": asdict(data.layout),
-        "notices": [notice.worded() for notice in data.notices],
-        "columns": [
-            {
-                "name": column.name,
-                "content": column.content,
-                "declared": column.declared,
-                "order": column.order,
-                "reason": column.reason and column.reason.worded(),
-                "numbers": None if column.numbers is None else [_plain(x) for x in column.numbers.tolist()],
-                "text": None if column.text is None else column.labels(),
-            }
-            for column in data.columns
-        ],
-    }
-
-
-def _plain(number: float) -> float | None:
-    return None if number != number else int(number) if number.is_integer() and abs(number) < 1e15 else number
-
-
-def _picture(record: dict[str, Any]) -> Picture:
-    view = dict(record["view"])
+def _picture(record: Record) -> Picture:
+    view, table = dict(record["view"]), restored_table(record["data"])
     size, colour = view.pop("size"), view.pop("colour")
-    fit = _fit(record["result"], _dataset(record["data"]), Settings.from_mapping(record["settings"]))
-    groups = {name: str(label) for name, label in record["groups"].items()}
+    fits = [restored_fit(fit, with_roles(table, fit["roles"])) for fit in record["fits"]]
     return Picture(
-        fit, View(**view), size, colour, groups, _places(record["positions"]), _places(record["pinned"])
+        fits[0],
+        View(**view),
+        size,
+        colour,
+        {name: str(label) for name, label in record["groups"].items()},
+        _places(record["positions"]),
+        _places(record["pinned"]),
+        tuple(restored_result(result, fits[result["fit"]]) for result in record["results"]),
     )
 
 
-def _places(stored: dict[str, Any]) -> Positions:
+def _places(stored: Record) -> Positions:
     return {name: checked_place(place) for name, place in stored.items()}
-
-
-def _fit(result: dict[str, Any], data: Dataset, settings: Settings) -> Fit:
-    sample = sample_of(data, settings)
-    if tuple(result["names"]) != sample.names:
-        raise ValueError(result["names"])
-    omega, (rows, columns, values) = np.zeros_like(sample.correlation), result["precision"]
-    omega[rows, columns] = omega[columns, rows] = values
-    numbers: dict[str, Any] = {
-        name: None if result[name] is None else kind(result[name]) for name, kind in _NUMBERS.items()
-    }
-    tuned = result["tuned"]
-    return Fit(
-        Gaussian.from_precision(omega, result["mean"], sample.names),
-        data,
-        sample,
-        settings,
-        summary=tuple(map(Message.stored, result["summary"])),
-        warnings=tuple(map(Message.stored, result["warnings"])),
-        tests=fit_sample(data, sample, settings).tests if settings.method == "test" else None,
-        tuned=tuned and Tuning(numbers["penalty"], frozen(tuned[0]), frozen(tuned[1]), int(tuned[2])),
-        **numbers,
-    )
-
-
-def _dataset(stored: dict[str, Any]) -> Dataset:
-    columns = tuple(map(_column, stored["columns"]))
-    checked_names([column.name for column in columns], len(columns))
-    (_rows,) = {
-        len(cells) for column in columns for cells in (column.numbers, column.text) if cells is not None
-    }
-    notices = tuple(map(Message.stored, stored["notices"]))
-    data = Dataset(
-        str(stored["name"]),
-        columns,
-        notices,
-        FileLayout(**stored["layout"]),
-        bool(stored["is_matrix"]),
-        options=ReadOptions(**stored["options"]),
-        example=stored["example"] and str(stored["example"]),
-    )
-    return data.with_n(stored["n"])
-
-
-def _column(stored: dict[str, Any]) -> Column:
-    numbers, text = stored["numbers"], stored["text"]
-    column = Column(
-        str(stored["name"]),
-        _CONTENTS[_CONTENTS.index(stored["content"])],
-        None if numbers is None else frozen(numbers).reshape(len(numbers)),
-        None if text is None else pd.array(text, dtype="str"),
-        stored["reason"] and Message.stored(stored["reason"]),
-        tuple(map(str, stored["order"])),
-        {None: None, "ordinal": "ordinal", "number": "number"}[stored["declared"]],
-    )
-    if np.isinf(column.numbers).any() if column.numbers is not None else text is None or column.used:
-        raise ValueError(column.name)
-    return column

@@ -16,6 +16,7 @@ from typing import Any
 LANGUAGES = {"en": "English", "zh": "中文"}
 PLACEHOLDER = re.compile(r"%\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}")
 _LONGEST_LIST = 12
+_WORDED = "saved.text"
 _QUOTED = ("cell", "cells", "text")
 
 
@@ -30,6 +31,16 @@ class Message:
 
     code: str
     details: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, en: str, zh: str) -> "Message":
+        """A sentence that is not in the catalogues, for a method or an analysis declared elsewhere."""
+        return cls(_WORDED, {"wording": {"en": en, "zh": zh}})
+
+    @property
+    def kind(self) -> str:
+        """The catalogue key that the sentence had when it was made, even if it has since been stored."""
+        return str(self.details.get("kind", self.code)) if self.code == _WORDED else self.code
 
     def text(self, language: str = "en") -> str:
         return translate(self.code, language, **self.details)
@@ -50,14 +61,14 @@ class Message:
     def worded(self) -> dict[str, Any]:
         """The sentence in every language: how it is stored, since catalogue keys may change."""
         own, discreet = ({lang: one.text(lang) for lang in LANGUAGES} for one in (self, self.discreet()))
-        return own if own == discreet else {**own, "discreet": discreet}
+        return {**own, "kind": self.kind} | ({} if own == discreet else {"discreet": discreet})
 
     @classmethod
     def stored(cls, worded: Mapping[str, Any]) -> "Message":
         own, discreet = (
             {lang: str(one[lang]) for lang in LANGUAGES} for one in (worded, worded.get("discreet", worded))
         )
-        return cls("saved.text", {"wording": own, "discreet": discreet})
+        return cls(_WORDED, {"wording": own, "discreet": discreet, "kind": str(worded.get("kind", _WORDED))})
 
 
 @cache

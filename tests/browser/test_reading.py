@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from ggm_core import load_example, toys
 from ggm_core.data.examples import example_bytes
-from ggm_core.export.tables import csv_bytes, matrix_csv
+from ggm_core.export.csv_files import csv_bytes, matrix_csv
 from tests.known import AWKWARD, BUTTERFLY, CASES
 
 MARKS = load_example("marks")

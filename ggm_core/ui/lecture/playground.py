@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from ggm_core.errors import GGMError
-from ggm_core.export.tables import csv_bytes
+from ggm_core.export.csv_files import csv_bytes
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.links import LONGEST_NAME, MOST_NODES
 from ggm_core.lessons.recipe import Recipe

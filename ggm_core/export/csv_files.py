@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from ggm_core.model.arrays import Array
+from ggm_core.tables import Table
 
 MATRICES = ("covariance", "precision", "partial_correlation")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -19,6 +20,10 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def table_csv(table: Table) -> bytes:
+    return csv_bytes([table.columns, *table.rows])
 
 
 def matrix_csv(matrix: Array, names: Sequence[str]) -> bytes:

@@ -1,0 +1,127 @@
+"""The rows split by a column, with a fit for each of two groups."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ggm_core.analysis.declaration import Findings
+from ggm_core.data.column import MOST_LEVELS, spell
+from ggm_core.data.dataset import Dataset
+from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
+from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import Settings
+from ggm_core.figures.comparison import Contrast, Tested, comparison_board
+from ggm_core.figures.linked import Look
+from ggm_core.figures.panels import Board
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.progress import Progress, quiet
+from ggm_core.tables import Table, pair_table
+from ggm_core.text import Message
+
+# With fewer rows, a correlation's standard error is above 0.4, and no difference could be found.
+FEWEST_IN_GROUP = 10
+# A rule of thumb for when a graph is too unsure to pass without a word.
+_ROWS_A_VARIABLE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Groups(Findings):
+    """Two groups of the column ``by``, each with its own fit."""
+
+    by: str
+    labels: tuple[str, str]
+    fits: tuple[Fit, Fit]
+    cautions: tuple[Message, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.fits[0].model.names
+
+    @property
+    def difference(self) -> Array:
+        """The first group's partial correlations less the second's."""
+        return frozen(self.fits[0].model.partial_correlation - self.fits[1].model.partial_correlation)
+
+    @property
+    def strengths(self) -> tuple[float, ...]:
+        return tuple(global_strength(fit.model.partial_correlation) for fit in self.fits)
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        return self.cautions
+
+    def account(self) -> list[Message]:
+        return []
+
+    def boards(self, look: Look, tested: Tested | None = None) -> dict[str, Board]:
+        return {"compare": comparison_board(Contrast(self.labels, self.fits, self.strengths), tested, look)}
+
+    def table(self, **columns: Array) -> Table:
+        """Every pair that is an edge in either group."""
+        first, second = (fit.model.partial_correlation for fit in self.fits)
+        columns = {"first": first, "second": second, "difference": self.difference, **columns}
+        rows = pair_table(self.names, (first != 0) | (second != 0), np.abs(self.difference), columns)
+        titles = {side: Message.of(label, label) for side, label in zip(columns, self.labels, strict=False)}
+        return Table(rows.columns, rows.rows, titles)
+
+
+def global_strength(partial: Array) -> float:
+    """Σ|r| over the edges."""
+    return float(np.abs(np.triu(partial, 1)).sum())
+
+
+def group_columns(data: Dataset) -> list[str]:
+    """A column that was set aside is likelier to name groups than a variable is, so those come first."""
+    return [
+        column.name for column in sorted(data.columns, key=lambda one: one.used) if len(column.levels) > 1
+    ]
+
+
+def group_sizes(data: Dataset, by: str) -> dict[str, int]:
+    sizes = Counter(label for label in data.labels(by) if label is not None)
+    if not 2 <= len(sizes) <= MOST_LEVELS:
+        raise GGMError("not_groups", name=by, count=len(sizes), most=MOST_LEVELS)
+    # Numbers come first, by size, and then words.
+    return dict(sorted(sizes.items(), key=lambda item: (len(item[0]) if item[0].isdigit() else 99, item[0])))
+
+
+def rows_in_group(data: Dataset, by: str, label: str) -> Dataset:
+    return data.take(np.array(data.labels(by)) == label)
+
+
+def split(
+    data: Dataset, by: str, labels: Sequence[object] | None, settings: Settings, progress: Progress = quiet
+) -> Groups:
+    """Fits each of two groups. ``labels`` may be left out if the column has only two."""
+    sizes = group_sizes(data, by)
+    chosen = tuple(sizes if labels is None else dict.fromkeys(map(spell, labels)))
+    if len(chosen) != 2 or not set(chosen) <= set(sizes):
+        raise GGMError("choose_two_groups", name=by, known=list(sizes))
+    settings = settings.changed(covariates=[name for name in settings.covariates if name != by])
+    data = prepared(data.select([name for name in data.names if name != by]), settings)
+    fits, notices = list[Fit](), []
+    for label in chosen:
+        if sizes[label] < FEWEST_IN_GROUP:
+            raise GGMError(
+                "group_too_small", name=by, group=label, count=sizes[label], fewest=FEWEST_IN_GROUP
+            )
+        part = rows_in_group(data, by, label)
+        try:
+            fit = fit_sample(part, sample_of(part, settings), settings, lambda _: progress(len(fits) / 2))
+        except GGMError as error:
+            raise GGMError("in_group", name=by, group=label, cause=error.message) from None
+        fits.append(fit)
+        if fit.n < _ROWS_A_VARIABLE * len(fit.model.names):
+            details = {"group": label, "n": round(fit.n), "p": len(fit.model.names)}
+            notices.append(Message("compare.small_group", details))
+        notices += [
+            Message("compare.about", {"group": label, "notice": notice})
+            for notice in (*fit.sample.notices, *fit.warnings)
+            if notice.code != "sample.em"
+        ]
+    if blank := data.rows - sum(sizes.values()):
+        notices.append(Message("compare.no_group", {"count": blank, "name": by}))
+    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices))

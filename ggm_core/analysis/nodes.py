@@ -1,0 +1,177 @@
+"""What matters in a graph: the node statistics, each declared once.
+
+An edge's weight is its partial correlation r, and its length is 1/|r|.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ggm_core.analysis import paths
+from ggm_core.analysis.communities import Communities, communities_of
+from ggm_core.errors import GGMError
+from ggm_core.estimation.fit import Fit
+from ggm_core.model.arrays import Array, frozen, inverse
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.tables import Table
+from ggm_core.text import Message
+
+OPSAHL_2010 = (
+    "Opsahl, T., Agneessens, F. and Skvoretz, J. (2010). Node centrality in weighted networks: generalizing "
+    "degree and shortest paths. Social Networks, 32, 245–251."
+)
+JONES_2021 = (
+    "Jones, P. J., Ma, R. and McNally, R. J. (2021). Bridge centrality: a network approach to understanding "
+    "comorbidity. Multivariate Behavioral Research, 56, 353–367."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class NodeStatistic:
+    """``compute`` gives one value for each variable."""
+
+    name: str
+    title: Message
+    compute: Callable[["Nodes"], Array]
+    uses_communities: bool = False
+    case_dropping: bool = True
+    """Whether case dropping gives it a CS coefficient."""
+    sources: tuple[str, ...] = ()
+
+
+class Nodes:
+    """The nodes of one network. ``nodes["strength"]`` is computed when it is first asked for.
+
+    ``columns`` are further values that the method gave for each node.
+    """
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        partial: Array,
+        given: Mapping[str, object] | None = None,
+        columns: Mapping[str, Array] | None = None,
+    ) -> None:
+        self.names, self.given, self.columns = names, given, dict(columns or {})
+        self.weights = frozen(partial * (1 - np.eye(len(names))))
+        self._values: dict[str, Array] = {}
+
+    def __getitem__(self, statistic: str) -> Array:
+        if statistic not in self._values:
+            self._values[statistic] = frozen(STATISTICS[statistic].compute(self))
+        return self._values[statistic]
+
+    @cached_property
+    def distances(self) -> Array:
+        return paths.distances(self.weights)
+
+    @cached_property
+    def communities(self) -> Communities:
+        return communities_of(self.names, self.weights, self.given)
+
+    @property
+    def statistics(self) -> dict[str, Array]:
+        return {name: self[name] for name in STATISTICS}
+
+    def table(self) -> Table:
+        values = self.statistics | self.columns
+        rows = zip(
+            self.names, *(one.tolist() for one in values.values()), self.communities.labels, strict=True
+        )
+        return Table(("variable", *values, "community"), list(rows), titles())
+
+
+def _predictability(nodes: Nodes) -> Array:
+    """The variance that its neighbours explain, 1 − 1/(σ_ii ω_ii). I − R is Ω with a unit diagonal."""
+    explained = 1 - 1 / inverse(np.eye(len(nodes.names)) - nodes.weights).diagonal()
+    return np.where(nodes.weights.any(axis=1), np.maximum(explained, 0), 0)
+
+
+def _declared(name: str, compute: Callable[[Nodes], Array], **more: Any) -> NodeStatistic:
+    return NodeStatistic(name, Message(f"measure.{name}"), compute, **more)
+
+
+STATISTICS = {
+    statistic.name: statistic
+    for statistic in (
+        _declared("strength", lambda nodes: np.abs(nodes.weights).sum(axis=1), sources=(OPSAHL_2010,)),
+        _declared("expected_influence", lambda nodes: nodes.weights.sum(axis=1)),
+        _declared("closeness", lambda nodes: paths.closeness(nodes.distances)),
+        _declared("betweenness", lambda nodes: paths.betweenness(nodes.weights, nodes.distances)),
+        _declared("predictability", _predictability, case_dropping=False),
+        _declared(
+            "bridge_strength",
+            lambda nodes: nodes.communities.bridge_strength,
+            uses_communities=True,
+            case_dropping=False,
+            sources=(JONES_2021,),
+        ),
+    )
+}
+
+
+def titles() -> dict[str, Message]:
+    return {name: statistic.title for name, statistic in STATISTICS.items()}
+
+
+def register_statistic(statistic: NodeStatistic) -> NodeStatistic:
+    """Adds it to the tables, plots, exports, node sizes and case dropping.
+
+    >>> from ggm_core import toys
+    >>> title = Message.of(en="Degree", zh="度")
+    >>> _ = register_statistic(NodeStatistic("degree", title, lambda nodes: (nodes.weights != 0).sum(axis=1)))
+    >>> centrality(toys.ar1(size=4)).degree
+    array([1., 2., 2., 1.])
+    >>> del STATISTICS["degree"]
+    """
+    STATISTICS[statistic.name] = statistic
+    return statistic
+
+
+def node_statistics(subject: Fit | Gaussian, given: Mapping[str, object] | None = None) -> Nodes:
+    """Every node statistic, with the communities that are ``given`` by name, or else found.
+
+    >>> from ggm_core import toys
+    >>> node_statistics(toys.two_blocks()).table().columns[-2:]
+    ('bridge_strength', 'community')
+    """
+    if isinstance(subject, Fit):
+        return Nodes(subject.model.names, subject.model.partial_correlation, given, subject.node_columns)
+    if not isinstance(subject, Gaussian):
+        raise GGMError("not_a_model", kind=type(subject).__name__)
+    return Nodes(subject.names, subject.partial_correlation, given)
+
+
+@dataclass(frozen=True, eq=False)
+class Centrality:
+    """Each node statistic that needs no communities is an attribute, with one value for each variable.
+
+    ``strength`` is Σ|r| and ``expected_influence`` Σr. ``closeness`` and ``betweenness`` follow shortest
+    paths. ``predictability`` is the variance that a variable's neighbours explain.
+    """
+
+    names: tuple[str, ...]
+    values: Mapping[str, Array]
+
+    def __getattr__(self, statistic: str) -> Array:
+        if statistic not in vars(self).get("values", ()):
+            raise AttributeError(statistic)
+        return self.values[statistic]
+
+    def table(self) -> dict[str, Array]:
+        return dict(self.values)
+
+
+def centrality(model: Fit | Gaussian) -> Centrality:
+    """Strength and the measures of shortest paths are those of Opsahl, Agneessens and Skvoretz (2010).
+
+    >>> from ggm_core import toys
+    >>> centrality(toys.ar1(size=4)).betweenness
+    array([0., 2., 2., 0.])
+    """
+    nodes = node_statistics(model)
+    own = [name for name, statistic in STATISTICS.items() if not statistic.uses_communities]
+    return Centrality(nodes.names, {name: nodes[name] for name in own})

@@ -1,0 +1,118 @@
+"""The arguments that every command shares, and the fit that they lead to."""
+
+import argparse
+from dataclasses import fields, replace
+from pathlib import Path
+
+from ggm_core.cli import flags
+from ggm_core.data.options import ReadOptions
+from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import fit_with
+from ggm_core.estimation.method import METHODS
+from ggm_core.estimation.settings import DEFAULT_METHOD, SHARED, Settings, method_options, owners
+from ggm_core.options import Edges
+from ggm_core.progress import Progress
+from ggm_core.reading.pairs import read_communities, read_edges
+from ggm_core.reading.read import file_contents, read_table
+from ggm_core.study.picture import Picture
+from ggm_core.study.saved import is_analysis, open_analysis
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="a table (text, Excel or SPSS), a matrix, or a saved analysis")
+    group = parser.add_argument_group("method")
+    group.add_argument(
+        "--method", metavar="NAME", help=f"One of: {', '.join(METHODS)}. Default: {DEFAULT_METHOD}"
+    )
+    for name, option in method_options().items():
+        flags.add_flag(group, option, _defaults(name))
+    group = parser.add_argument_group("data")
+    group.add_argument("--columns", type=flags.listed, metavar="A,B", help="the variables to use")
+    group.add_argument("--n", type=int, help="the sample size behind a covariance or correlation matrix")
+    for option in SHARED.values():
+        flags.add_flag(group, option)
+    add = parser.add_argument_group("correcting how the file is read").add_argument
+    add("--sheet")
+    add("--encoding", help="such as utf-8, gb18030 or cp1252")
+    add("--separator", help="comma, semicolon, tab, bar, space or one character")
+    add("--decimal", help=". or ,")
+    add("--header-row", type=int, metavar="ROW", help="counted from 1; 0 for none")
+    add("--first-row", type=int, metavar="ROW")
+    add("--last-row", type=int, metavar="ROW")
+    add("--kind", help="rows or matrix")
+    add(
+        "--missing-codes",
+        type=flags.listed,
+        metavar="A,B",
+        help="more values that mean missing: --missing-codes=-1,9",
+    )
+    add("--not-missing", type=flags.listed, metavar="A,B", help="values that are real: --not-missing=-99")
+    add(
+        "--order",
+        type=flags.listed,
+        action="append",
+        dest="word_orders",
+        metavar="LOW,HIGH",
+        help="of answers in words; may be repeated",
+    )
+    add("--suggested-orders", action="store_true", default=None, help="score words on well-known scales")
+    add("--ordinal", type=flags.listed, metavar="A,B", help="columns that are ordered answers")
+    add("--continuous", type=flags.listed, metavar="A,B", help="columns that are not")
+    add = parser.add_argument_group("nodes").add_argument
+    add(
+        "--communities",
+        metavar="FILE",
+        help="colour nodes: 'found', or a file with columns variable,community",
+    )
+    add("--node-size", metavar="MEASURE", help="such as strength or predictability")
+
+
+def paths(options: argparse.Namespace) -> list[Path]:
+    """Every file that the command reads."""
+    named = [options.file, options.communities, *flags.given(options, _edge_lists()).values()]
+    return [Path(path) for path in named if path]
+
+
+def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
+    """Reads the file and estimates its graph. A saved analysis is refitted only if an option changes it."""
+    path, reading = Path(options.file), flags.given(options, (field.name for field in fields(ReadOptions)))
+    content, saved = file_contents(path), None
+    if is_analysis(path.name, content):
+        if too_late := sorted(reading.keys() - {"columns"}):
+            raise GGMError("saved_is_read", option=too_late[0])
+        saved = open_analysis(content)
+        data = saved.fit.data.select(options.columns) if options.columns else saved.fit.data
+        data = data if options.n is None else data.with_n(options.n)
+    else:
+        data = read_table(content, options.n, name=path.name, **reading)
+    chosen = flags.given(options, ["method", *method_options(), *SHARED])
+    for name, file in flags.given(options, _edge_lists()).items():
+        chosen[name] = read_edges(file_contents(Path(file)), data.names)
+    settings = (saved.fit.settings if saved else Settings()).with_flags(**chosen)
+    if saved and settings == saved.fit.settings and data is saved.fit.data:
+        picture = saved
+    else:
+        fit = fit_with(data, settings, progress)
+        picture = replace(saved, fit=fit) if saved else Picture(fit)
+    if options.communities == "found":
+        picture = replace(picture, colour="found")
+    elif options.communities:
+        groups = read_communities(
+            file_contents(Path(options.communities)), [one.name for one in data.columns]
+        )
+        picture = replace(picture, colour="given", groups=groups)
+    return replace(picture, size=options.node_size or picture.size)
+
+
+def _edge_lists() -> list[str]:
+    return [name for name, option in method_options().items() if isinstance(option, Edges)]
+
+
+def _defaults(name: str) -> str:
+    usual = {
+        method.name: option.default
+        for method in owners(name)
+        for option in method.options
+        if option.name == name
+    }
+    return ", ".join(f"{value or 'none'} for {method}" for method, value in usual.items())

@@ -1,0 +1,80 @@
+"""What a command prints, and the files that it writes."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ggm_core.errors import GGMError
+from ggm_core.export import files, report
+from ggm_core.figures.naming import width
+from ggm_core.study import saved
+from ggm_core.study.picture import Picture
+from ggm_core.tables import Table
+from ggm_core.text import LANGUAGES, Message
+from ggm_core.writing import Destination, check_destinations
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print every result as JSON")
+    add("--export", metavar="FOLDER", help="write the tables, the figures and GraphML there")
+    add("--report", nargs="?", const="report.html", metavar="FILE.html", help="write a self-contained report")
+    add("--save", metavar="FILE.ggm", help="save the analysis, with its data and results")
+    add("--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="the language of messages and reports")
+
+
+def check(options: argparse.Namespace, inputs: list[Path], names: Iterable[str] = files.USUAL_NAMES) -> None:
+    """``names`` are those of the files for ``--export``."""
+    if options.report and Path(options.report).suffix.lower() not in (".html", ".htm"):
+        raise GGMError("report_suffix", path=options.report)
+    destinations = [_exported(options, name) for name in names] if options.export else []
+    if options.save:
+        destinations.append(Destination(Path(options.save), saved.SIGNATURE))
+    if options.report:
+        destinations.append(Destination(Path(options.report), report.SIGNATURE))
+    check_destinations(destinations, inputs)
+
+
+def write(options: argparse.Namespace, inputs: list[Path], picture: Picture) -> None:
+    """The saved analysis goes first, since it holds all the work, and the rest can be made from it."""
+    makers = files.data_files(picture) | files.figure_files(picture, options.lang) if options.export else {}
+    check(options, inputs, makers)
+    if options.save:
+        saved.save_analysis(picture, options.save)
+    if options.report:
+        page = report.report(picture, language=options.lang)
+        Destination(Path(options.report), report.SIGNATURE).write(page.encode())
+    # All are made before any is written, so that a refusal never leaves a folder of two analyses.
+    for name, content in [(name, make()) for name, make in makers.items()]:
+        _exported(options, name).write(content)
+
+
+def progress(fraction: float) -> None:
+    if sys.stderr.isatty():
+        print(f"{fraction:4.0%}\r" if fraction < 1 else "    \r", end="", file=sys.stderr, flush=True)
+
+
+def print_json(record: Any) -> None:
+    print(json.dumps(record, ensure_ascii=False, allow_nan=False))
+
+
+def print_text(language: str, messages: Iterable[Message], table: Table | None = None) -> None:
+    for message in messages:
+        print(message.text(language))
+    if table and table.rows:
+        rows = [table.headings(language), *table.texts()]
+        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+        words = [isinstance(cell, str) for cell in table.rows[0]]
+        print()
+        for row in rows:
+            gaps = (" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
+            cells = zip(row, gaps, words, strict=True)
+            print(*(cell + gap if left else gap + cell for cell, gap, left in cells), sep="  ")
+        print()
+
+
+def _exported(options: argparse.Namespace, name: str) -> Destination:
+    return Destination(Path(options.export, name), files.signature(name))

@@ -1,0 +1,60 @@
+"""``ggm stability``, ``ggm compare``, and the command of any other topic: it runs the topic's analyses."""
+
+import argparse
+from functools import partial
+
+from ggm_core.analysis import running
+from ggm_core.analysis.declaration import Analysis, analyses_of
+from ggm_core.analysis.topics import Topic
+from ggm_core.cli import flags, inputs, outputs
+from ggm_core.estimation.fit import Fit
+from ggm_core.export import record
+
+
+def declare(parser: argparse.ArgumentParser, topic: Topic) -> None:
+    kinds, group = analyses_of(topic), parser.add_argument_group(topic.name)
+    for option in {option.name: option for kind in kinds for option in kind.options}.values():
+        flags.add_flag(group, option)
+    for kind in kinds:
+        if kind.skipped_by:
+            about = f"skip {kind.name.replace('_', ' ')}"
+            group.add_argument(flags.flag(kind.skipped_by), action="store_true", help=about)
+    group.add_argument(
+        "--workers", type=int, default=-1, metavar="N", help="processes (default: one for each core)"
+    )
+    inputs.declare(parser)
+    outputs.declare(parser)
+    parser.set_defaults(run=partial(run, kinds))
+
+
+def run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
+    outputs.check(options, inputs.paths(options))
+    picture, language = inputs.picture_of(options, outputs.progress), options.lang
+    fit, wanted = picture.fit, [kind for kind in kinds if not vars(options).get(kind.skipped_by or "")]
+    # Whatever can be refused is refused before the first long run.
+    plans = {kind: _plan(kind, fit, options) for kind in wanted}
+    done = {
+        kind: [
+            running.run(kind, fit, own, fit.settings.seed, options.workers, outputs.progress) for own in plan
+        ]
+        for kind, plan in plans.items()
+    }
+    results = [result for some in done.values() for result in some]
+    outputs.write(options, inputs.paths(options), picture.with_results(*results))
+    if options.json:
+        outputs.print_json(record.results_record(fit, done, language))
+        return
+    outputs.print_text(language, [record.headline(fit), *record.caveats(fit)])
+    for kind, some in done.items():
+        for result in some:
+            outputs.print_text(language, [*result.account(), *result.notices], result.table())
+        outputs.print_text(language, kind.remarks(some))
+
+
+def _plan(kind: type[Analysis], fit: Fit, options: argparse.Namespace) -> list[dict[str, object]]:
+    kind.check(fit)
+    usual = {option.name: option.default for option in kind.options}
+    plan = [running.checked_options(kind, own) for own in kind.runs(fit, usual | flags.given(options, usual))]
+    for own in plan[1:]:
+        kind.preview(fit, own, outputs.progress)
+    return plan

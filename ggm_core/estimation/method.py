@@ -1,0 +1,68 @@
+"""What a method declares. Its flags, widgets and citations need nothing else."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ggm_core.estimation.network import Network
+from ggm_core.estimation.significance import PairTests
+from ggm_core.estimation.tuning import Tuning
+from ggm_core.model.arrays import Array
+from ggm_core.options import Option
+from ggm_core.progress import Progress
+from ggm_core.registry import Registry
+from ggm_core.statistics.sample import Sample
+from ggm_core.text import Message
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outcome:
+    """What a method reports beside its estimate. ``summary`` says it in sentences."""
+
+    summary: tuple[Message, ...]
+    warnings: tuple[Message, ...] = ()
+    penalty: float | None = None
+    intensity: float | None = None
+    """How far ``shrinkage`` moved the correlations toward zero."""
+    deviance: float | None = None
+    df: int | None = None
+    p_value: float | None = None
+    """Only for a graph chosen before seeing the data: choosing it from them invalidates the test."""
+    tests: PairTests | None = field(default=None, repr=False)
+    tuned: Tuning | None = field(default=None, repr=False)
+    edge_columns: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    node_columns: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    other_networks: Mapping[str, Network] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A way to estimate a graph. ``when`` says what it is for, and ``sources`` what to cite."""
+
+    name: str
+    title: Message
+    when: Message
+    fit: Callable[[Sample, Any, Progress], tuple[Array, Outcome]]
+    """From a sample and its ``Settings`` to Ω on the correlation scale."""
+    options: tuple[Option, ...] = ()
+    sources: tuple[str, ...] = ()
+    on_lasso_path: bool = False
+    """Whether the estimate is the lasso's at ``Outcome.penalty``, so that a slider of λ can start from it."""
+    rank: float = 100
+
+
+METHODS = Registry[Method]("ggm_core.estimation.methods")
+
+
+def register_method(method: Method) -> Method:
+    """Offers the method in Python, the command and the app.
+
+    >>> from dataclasses import replace
+    >>> from ggm_core import Settings
+    >>> usual = METHODS["full"]
+    >>> Settings(register_method(replace(usual, rank=0)).name).estimator.rank
+    0
+    >>> register_method(usual) is METHODS["full"]
+    True
+    """
+    return METHODS.add(method)

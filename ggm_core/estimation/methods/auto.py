@@ -1,0 +1,42 @@
+"""The default: the graph with the best extended BIC, fitted by maximum likelihood."""
+
+from ggm_core.estimation.method import Method, Outcome, register_method
+from ggm_core.estimation.methods.given import DEMPSTER_1972, deviance_of
+from ggm_core.estimation.methods.glasso import FRIEDMAN_2008
+from ggm_core.estimation.settings import Settings
+from ggm_core.model.arrays import Array
+from ggm_core.options import Number
+from ggm_core.progress import Progress
+from ggm_core.solvers.search.select import select_graph
+from ggm_core.statistics.sample import Sample
+from ggm_core.text import Message
+
+CHEN_2008 = (
+    "Chen, J. and Chen, Z. (2008). Extended Bayesian information criteria for model selection with large "
+    "model spaces. Biometrika, 95, 759–771."
+)
+
+
+def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
+    chosen = select_graph(sample.correlation, sample.n, settings.gamma, progress, names=sample.names)
+    deviance, df = deviance_of(chosen.fit, sample), chosen.fit.df
+    summary = [Message("summary.auto", {"gamma": settings.gamma})]
+    if deviance is not None and df:
+        summary.append(Message("summary.deviance", {"deviance": f"{deviance:.4f}", "df": df}))
+    return chosen.fit.precision, Outcome(
+        summary=tuple(summary), penalty=chosen.penalty, deviance=deviance, df=df
+    )
+
+
+register_method(
+    Method(
+        "auto",
+        Message("method.name.auto"),
+        Message("method.when.auto"),
+        fit,
+        # In the accuracy benchmark, a lower γ gains only by admitting more false edges.
+        options=(Number("gamma", 0.75, Message("method.gamma"), span=(0, 10), step=0.25),),
+        sources=(FRIEDMAN_2008, DEMPSTER_1972, CHEN_2008),
+        rank=1,
+    )
+)

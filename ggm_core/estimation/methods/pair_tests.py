@@ -1,0 +1,67 @@
+"""The method ``test``: the sample's own partial correlations where they are significant."""
+
+import numpy as np
+
+from ggm_core.estimation.method import Method, Outcome, register_method
+from ggm_core.estimation.methods.full import sample_inverse
+from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.significance import pair_tests
+from ggm_core.model.arrays import Array, inverse, partial_correlation
+from ggm_core.options import Choice, Level, named
+from ggm_core.progress import Progress
+from ggm_core.solvers.factor import log_det
+from ggm_core.solvers.mle.solve import fit_graph
+from ggm_core.statistics.sample import Sample
+from ggm_core.text import Message
+
+DRTON_2007 = (
+    "Drton, M. and Perlman, M. D. (2007). Multiple testing and error control in Gaussian graphical model "
+    "selection. Statistical Science, 22, 430–449."
+)
+_CORRECTIONS = {
+    "holm": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
+    "of Statistics, 6, 65–70.",
+    "bh": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the Royal "
+    "Statistical Society B, 57, 289–300.",
+}
+# An Ω this close to singular implies variances a million times too large, so it counts as no model.
+_MARGIN = 1e-6
+
+
+def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
+    # Fisher's interval has n − p − 1 degrees of freedom, so it needs one row more than the inverse does.
+    omega, alpha = sample_inverse(sample, settings.method, spare=2), settings.alpha
+    tests = pair_tests(partial_correlation(omega), sample.n, sample.names, settings.correction, alpha)
+    graph = tests.adjusted <= alpha
+    correction = Message(f"summary.{settings.correction}")
+    summary, warnings = Message("summary.test", {"alpha": alpha, "correction": correction}), []
+    if settings.correlation == "polychoric":
+        warnings.append(Message("summary.approximate_tests"))
+    omega = np.where(graph | np.eye(len(omega), dtype=bool), omega, 0.0)
+    if log_det(omega - _MARGIN * np.diag(omega.diagonal())) == -np.inf:
+        omega = fit_graph(sample.correlation, graph, sample.n, sample.names).precision
+        warnings.append(Message("summary.test_refitted"))
+    std = np.sqrt(inverse(omega).diagonal())
+    return omega * np.outer(std, std), Outcome(summary=(summary,), warnings=tuple(warnings), tests=tests)
+
+
+register_method(
+    Method(
+        "test",
+        Message("method.name.test"),
+        Message("method.when.test"),
+        fit,
+        options=(
+            Choice(
+                "correction",
+                "holm",
+                Message("method.correction"),
+                choices=named("method.choice", (*_CORRECTIONS, "none")),
+                cited=_CORRECTIONS,
+            ),
+            Level("alpha", 0.05, Message("method.alpha"), span=(0.0001, 0.5)),
+        ),
+        sources=(DRTON_2007,),
+        rank=4,
+    )
+)

@@ -1,0 +1,41 @@
+"""The inverse of the correlations after shrinking them toward zero."""
+
+import numpy as np
+
+from ggm_core.estimation.method import Method, Outcome, register_method
+from ggm_core.estimation.settings import Settings
+from ggm_core.model.arrays import Array
+from ggm_core.model.definite import checked_inverse
+from ggm_core.progress import Progress
+from ggm_core.statistics.correlation import shrinkage_intensity
+from ggm_core.statistics.sample import Sample, scores
+from ggm_core.text import Message
+
+SCHAFER_2005 = (
+    "Schäfer, J. and Strimmer, K. (2005). A shrinkage approach to large-scale covariance matrix estimation "
+    "and implications for functional genomics. Statistical Applications in Genetics and Molecular Biology, "
+    "4, 32."
+)
+
+
+def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
+    R, rows = sample.correlation, sample.rows
+    intensity = shrinkage_intensity(
+        R, sample.n, scores(rows.adjusted(), settings.correlation) if rows else None
+    )
+    omega = checked_inverse((1 - intensity) * R + intensity * np.eye(len(R)), sample.names)
+    return omega, Outcome(
+        summary=(Message("summary.shrinkage", {"intensity": intensity}),), intensity=intensity
+    )
+
+
+register_method(
+    Method(
+        "shrinkage",
+        Message("method.name.shrinkage"),
+        Message("method.when.shrinkage"),
+        fit,
+        sources=(SCHAFER_2005,),
+        rank=5,
+    )
+)

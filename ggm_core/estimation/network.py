@@ -1,0 +1,61 @@
+"""A weighted network, directed or not, with whatever else is known of its edges and nodes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+import numpy as np
+
+from ggm_core.errors import GGMError
+from ggm_core.model.arrays import Array, frozen
+from ggm_core.tables import Table, pair_table
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """``weights[i, j]`` is the edge from i to j, and zero is none. Only a directed network has loops.
+
+    An edge column is a p × p matrix, and a node column has p entries. ``weight`` names the weights in tables.
+
+    >>> lagged = Network(("a", "b"), [[0.5, 0.0], [-0.7, 0.0]], directed=True)
+    >>> lagged.edges
+    [('b', 'a', -0.7), ('a', 'a', 0.5)]
+    """
+
+    names: tuple[str, ...]
+    weights: Array
+    directed: bool = False
+    edge_columns: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    node_columns: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    weight: str = "weight"
+
+    def __post_init__(self) -> None:
+        p = len(self.names)
+        weights = np.array(_shaped(self.weight, self.weights, (p, p)))
+        if not self.directed:
+            np.fill_diagonal(weights, 0.0)
+        object.__setattr__(self, "weights", frozen(weights))
+        for kind, shape in (("edge_columns", (p, p)), ("node_columns", (p,))):
+            columns = {name: _shaped(name, values, shape) for name, values in getattr(self, kind).items()}
+            object.__setattr__(self, kind, MappingProxyType(columns))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        columns = dict(self.edge_columns), dict(self.node_columns)
+        return Network, (self.names, self.weights, self.directed, *columns, self.weight)
+
+    @property
+    def edges(self) -> list[tuple[str, str, float]]:
+        """Source, target and weight, strongest first."""
+        return [row[:3] for row in self.table().rows]
+
+    def table(self) -> Table:
+        """A row for each edge, strongest first."""
+        columns = {self.weight: self.weights, **self.edge_columns}
+        return pair_table(self.names, self.weights != 0, np.abs(self.weights), columns, self.directed)
+
+
+def _shaped(name: str, values: Array, shape: tuple[int, ...]) -> Array:
+    array = frozen(values)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise GGMError("network_column", name=name, shape=" × ".join(map(str, shape)))
+    return array

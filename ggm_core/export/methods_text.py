@@ -1,0 +1,46 @@
+"""The methods paragraph of a paper, and what it should cite."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from ggm_core.analysis.communities import BLONDEL_2008
+from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.nodes import STATISTICS
+from ggm_core.export import record
+from ggm_core.study.picture import Picture
+from ggm_core.text import Message
+
+DEMPSTER_1977 = (
+    "Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from incomplete data via the "
+    "EM algorithm. Journal of the Royal Statistical Society B, 39, 1–38."
+)
+
+
+def methods_paragraph(picture: Picture) -> list[Message]:
+    fit = picture.fit
+    # Lists of edges and of covariates are too long for a sentence. The script has them.
+    chosen = {name: value for name, value in fit.settings.in_force().items() if not isinstance(value, tuple)}
+    software = {
+        "version": version("ggm-dashboard"),
+        "settings": ", ".join(f"{name} = {value}" for name, value in chosen.items()),
+    }
+    return [
+        *record.account(fit),
+        *fit.sample.notices,
+        *fit.warnings,
+        Message("report.centrality"),
+        Message("report.given_communities" if picture.colour == "given" else "report.found_communities"),
+        Message("report.software", software),
+    ]
+
+
+def sources(picture: Picture, results: Sequence[Analysis]) -> list[str]:
+    """By author."""
+    fit = picture.fit
+    cited = {*fit.settings.sources()}
+    cited.update(*(one.sources for one in STATISTICS.values()), *(one.sources for one in results))
+    if picture.colour != "given":
+        cited.add(BLONDEL_2008)
+    if any(notice.kind == "sample.em" for notice in fit.sample.notices):
+        cited.add(DEMPSTER_1977)
+    return sorted(cited, key=str.casefold)

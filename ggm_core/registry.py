@@ -1,0 +1,49 @@
+"""A list of declarations, to which each file of one folder adds its own."""
+
+import pkgutil
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Generic, Protocol, TypeVar
+
+
+class Declaration(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def rank(self) -> float:
+        """Menus list the lowest first."""
+
+
+D = TypeVar("D", bound=Declaration)
+
+
+class Registry(Mapping[str, D], Generic[D]):
+    """By name, in order of rank. The modules of ``package`` are imported on first use."""
+
+    def __init__(self, package: str) -> None:
+        self._package, self._loaded = package, False
+        self._declared: dict[str, D] = {}
+
+    def add(self, declaration: D) -> D:
+        """A declaration takes the place of any earlier one of its name, so a notebook's cell can be rerun."""
+        self._declared[declaration.name] = declaration
+        return declaration
+
+    def load(self) -> None:
+        if not self._loaded:
+            for module in pkgutil.iter_modules(import_module(self._package).__path__, f"{self._package}."):
+                import_module(module.name)
+            self._loaded = True
+
+    def __getitem__(self, name: str) -> D:
+        self.load()
+        return self._declared[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self.load()
+        return iter(sorted(self._declared, key=lambda name: self._declared[name].rank))
+
+    def __len__(self) -> int:
+        self.load()
+        return len(self._declared)

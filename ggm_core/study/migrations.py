@@ -1,0 +1,34 @@
+"""Each released version of a saved analysis, rewritten as the next."""
+
+from collections.abc import Callable
+
+from ggm_core.estimation.estimate import fit_sample, sample_of
+from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.storing import Record, stored_sample, stored_tests
+from ggm_core.study.stored_data import restored_table, with_roles
+
+
+def _from_version_1(old: Record) -> Record:
+    """Version 1 has one fit and no results. It holds neither the sample nor the tests, but all they need."""
+    table, settings = old["data"], Settings(**old["settings"])
+    roles = {
+        "n": table["n"],
+        "reasons": [column["reason"] for column in table["columns"]],
+        "declared": [column["declared"] for column in table["columns"]],
+    }
+    data = with_roles(restored_table(table), roles)
+    sample = sample_of(data, settings)
+    tests = fit_sample(data, sample, settings).tests if "correction" in settings.in_force() else None
+    fit = old["result"] | {
+        "settings": settings.in_force(),
+        "roles": roles,
+        "sample": stored_sample(sample),
+        "tests": tests and stored_tests(tests),
+        "edge_columns": {},
+        "node_columns": {},
+        "networks": {},
+    }
+    return old | {"version": 2, "fits": [fit], "results": []}
+
+
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1}
