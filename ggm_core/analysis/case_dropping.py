@@ -167,7 +167,7 @@ def _subsample(
 ) -> Array:
     count, drop = len(rows.values), DROPS[index % len(DROPS)]
     chosen = rng.choice(count, round(count * (1 - drop)), replace=False)
-    nodes = Nodes(rows.names[: rows.drawn], resampling.refit(rows.take(chosen), settings))
+    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(rows.take(chosen), settings))
     return np.array([drop, *(_correlation(values, one.compute(nodes)) for one, values in whole)])
 
 

@@ -73,7 +73,7 @@ def without_rounding(unit_free: Array) -> Array:
     return np.where(np.abs(unit_free) < _ROUNDING, 0.0, unit_free)
 
 
-def weakest(matrix: Array, names: Sequence[str]) -> list[str]:
+def most_collinear(matrix: Array, names: Sequence[str]) -> list[str]:
     """The variables that carry the direction of least variance: the place to name in a refusal."""
     direction = np.abs(eigh(matrix, subset_by_index=(0, 0))[1][:, 0])
     # A loading under a twentieth of the largest adds little, and would only lengthen the message.
@@ -89,7 +89,7 @@ def _refusal(scaled: Array, names: Sequence[str]) -> GGMError:
     """Names the variables that carry the direction in which the matrix fails."""
     _, first_bad = lapack.dpotrf(scaled, lower=True)
     size = first_bad or len(scaled)
-    involved = weakest(scaled[:size, :size], names)
+    involved = most_collinear(scaled[:size, :size], names)
     smallest = float(np.linalg.eigvalsh(scaled)[0])
     # An eigenvalue this near zero is a zero with rounding error.
     if smallest > -1e-10:

@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
-from ggm_core.model.definite import ASYMMETRY, checked_square, entry_error, weakest
+from ggm_core.model.definite import ASYMMETRY, checked_square, entry_error, most_collinear
 
 # An eigenvalue of a correlation matrix this little below zero is rounding error.
 _ROUNDING = 1e-9
@@ -31,7 +31,7 @@ def checked_covariance(S: ArrayLike, names: Sequence[str] | None) -> tuple[Array
     np.fill_diagonal(shifted, 1 + _ROUNDING)
     _, size = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
     if size:
-        involved = weakest(R[:size, :size], labels)
+        involved = most_collinear(R[:size, :size], labels)
         raise GGMError("not_a_covariance", names=involved, eigenvalue=float(np.linalg.eigvalsh(R)[0]))
     return R, std, labels
 

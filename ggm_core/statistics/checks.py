@@ -46,8 +46,8 @@ class DataCheck:
 
 def check_rows(rows: Rows) -> DataCheck:
     """Ordinal variables are bounded, so they are never called skewed."""
-    names, values = rows.names[: rows.drawn], rows.values[:, : rows.drawn]
-    ordinal, blank = rows.ordinal[: rows.drawn], np.isnan(values).mean(axis=0)
+    names, values = rows.names[: rows.variable_count], rows.values[:, : rows.variable_count]
+    ordinal, blank = rows.ordinal[: rows.variable_count], np.isnan(values).mean(axis=0)
     skew, bulk_skew, outliers = np.zeros((3, len(names)))
     for j, column in enumerate(values.T):
         cells = column[~np.isnan(column)]

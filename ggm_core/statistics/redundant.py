@@ -23,13 +23,13 @@ _SPARE_ROWS = 6
 
 def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
     """The data with each copy, total or exact combination set aside, and its parts named."""
-    drawn = [j for j, name in enumerate(data.names) if name not in covariates]
-    names = [data.names[j] for j in drawn]
+    variables = [j for j, name in enumerate(data.names) if name not in covariates]
+    names = [data.names[j] for j in variables]
     if data.values is None:
-        S = np.asarray(data.matrix)[np.ix_(drawn, drawn)]
+        S = np.asarray(data.matrix)[np.ix_(variables, variables)]
         found = list(_combinations(unit_diagonal(S), np.sqrt(S.diagonal()), data.n or 0, _EXACT))
     else:
-        found = _in_rows(data.values[:, drawn] if covariates else data.values)
+        found = _in_rows(data.values[:, variables] if covariates else data.values)
     reasons = {
         names[column]: Message(f"redundant.{kind}", {"names": [names[j] for j in parts]})
         for column, kind, parts in found

@@ -15,12 +15,12 @@ from ggm_core.model.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The first ``drawn`` columns are the variables of the graph, and the rest are covariates."""
+    """The first ``variable_count`` columns are the variables of the graph, and the rest are covariates."""
 
     values: Array
     names: tuple[str, ...]
     ordinal: NDArray[np.bool_]
-    drawn: int
+    variable_count: int
 
     def take(self, indices: NDArray[np.intp]) -> "Rows":
         # Stored by column, which makes the sums down the columns several times faster.
@@ -28,7 +28,7 @@ class Rows:
 
     def adjusted(self) -> Array:
         """The variables less their regression on the covariates, with their means and blanks kept."""
-        own, given = self.values[:, : self.drawn], self.values[:, self.drawn :]
+        own, given = self.values[:, : self.variable_count], self.values[:, self.variable_count :]
         if not given.size:
             return own
         target, design = (np.nan_to_num(part - np.nanmean(part, axis=0)) for part in (own, given))
@@ -39,17 +39,17 @@ def rows_of(data: Dataset, covariates: Sequence[str] = ()) -> Rows:
     """A covariate of words or text becomes one indicator for each answer but the first."""
     if data.values is None:
         raise GGMError("matrix_has_no_rows")
-    drawn = [column for column in data.columns if column.used and column.name not in covariates]
-    names, ordinal = [column.name for column in drawn], [column.kind == "ordinal" for column in drawn]
+    variables = [column for column in data.columns if column.used and column.name not in covariates]
+    names, ordinal = [column.name for column in variables], [column.kind == "ordinal" for column in variables]
     if not covariates:
-        return Rows(data.values, tuple(names), np.array(ordinal), len(drawn))
-    parts = [np.asarray(column.numbers) for column in drawn]
+        return Rows(data.values, tuple(names), np.array(ordinal), len(variables))
+    parts = [np.asarray(column.numbers) for column in variables]
     for name in covariates:
         for label, numbers in _coded(data.column(name)).items():
             names.append(label)
             ordinal.append(False)
             parts.append(numbers)
-    return Rows(np.column_stack(parts), tuple(names), np.array(ordinal), len(drawn))
+    return Rows(np.column_stack(parts), tuple(names), np.array(ordinal), len(variables))
 
 
 def can_adjust_for(column: Column) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, frozen, unit_diagonal
-from ggm_core.model.definite import weakest
+from ggm_core.model.definite import most_collinear
 from ggm_core.model.names import positions
 from ggm_core.statistics import correlation as matrices
 from ggm_core.statistics.em import em_moments
@@ -49,15 +49,15 @@ class Sample:
 def sample_of_matrix(data: Dataset, covariates: Sequence[str] = ()) -> Sample:
     if data.n is None:
         raise GGMError("matrix_needs_n", file=data.name)
-    drawn = [name for name in data.names if name not in covariates]
-    chosen, names = data.select([*drawn, *covariates]), (*drawn, *covariates)
+    variables = [name for name in data.names if name not in covariates]
+    chosen, names = data.select([*variables, *covariates]), (*variables, *covariates)
     places = positions(chosen.names, names)
     S = np.asarray(chosen.matrix)[np.ix_(places, places)]
     sample = Sample(names, data.n, np.zeros(len(S)), np.sqrt(S.diagonal()), unit_diagonal(S))
     lowest = matrices.smallest_eigenvalue(sample.correlation)
     if lowest < -_TWO_DECIMALS * np.sqrt(len(S)):
-        raise GGMError("not_a_covariance", names=weakest(sample.correlation, names), eigenvalue=lowest)
-    return _adjusted(_definite(sample, "matrix"), len(drawn))
+        raise GGMError("not_a_covariance", names=most_collinear(sample.correlation, names), eigenvalue=lowest)
+    return _adjusted(_definite(sample, "matrix"), len(variables))
 
 
 def sample_of_rows(
@@ -88,7 +88,7 @@ def sample_of_rows(
         )
     if latent or (blanks and missing == "pairwise"):
         sample = _definite(sample, "polychoric" if latent else "pairwise")
-    return _adjusted(replace(sample, notices=(*notices, *sample.notices)), rows.drawn)
+    return _adjusted(replace(sample, notices=(*notices, *sample.notices)), rows.variable_count)
 
 
 def scores(values: Array, correlation: str) -> Array:
@@ -132,7 +132,7 @@ def _pairwise(rows: Rows, Z: Array) -> Sample:
         lowest = matrices.smallest_eigenvalue(known)
         # A milder contradiction is repaired and reported instead, since a refusal leaves the user nothing.
         if max(lowest, matrices.smallest_eigenvalue(cautious)) < -0.05:
-            raise GGMError("pairs_contradict", names=weakest(known, rows.names), eigenvalue=lowest)
+            raise GGMError("pairs_contradict", names=most_collinear(known, rows.names), eigenvalue=lowest)
     n = float(counts.sum() - counts.trace()) / (p * (p - 1))
     return Sample(rows.names, n, np.nanmean(rows.values, axis=0), np.nanstd(rows.values, axis=0), R, (), rows)
 
@@ -181,21 +181,21 @@ def _definite(sample: Sample, source: str) -> Sample:
     return replace(sample, correlation=R, notices=(*sample.notices, notice))
 
 
-def _adjusted(sample: Sample, drawn: int) -> Sample:
-    """Conditions on the columns after ``drawn``: R_AA − R_AB R_BB⁻¹ R_BA, at one case for each."""
+def _adjusted(sample: Sample, p: int) -> Sample:
+    """Conditions on the columns after the first ``p``: R_AA − R_AB R_BB⁻¹ R_BA, at one case for each."""
     R = sample.correlation
-    if drawn == len(R):
+    if p == len(R):
         return sample
     # A share of variance under 1e-10 is rounding error, among the covariates and in what they leave.
-    weights, _, rank, _ = np.linalg.lstsq(R[drawn:, drawn:], R[drawn:, :drawn], rcond=1e-10)
-    residual = R[:drawn, :drawn] - R[:drawn, drawn:] @ weights
+    weights, _, rank, _ = np.linalg.lstsq(R[p:, p:], R[p:, :p], rcond=1e-10)
+    residual = R[:p, :p] - R[:p, p:] @ weights
     if residual.diagonal().min() < 1e-10 or sample.n - rank < _FEWEST_TO_ESTIMATE:
         raise GGMError("explained_by_covariates", name=sample.names[residual.diagonal().argmin()])
     return replace(
         sample,
-        names=sample.names[:drawn],
+        names=sample.names[:p],
         n=sample.n - int(rank),
-        means=sample.means[:drawn],
-        std=sample.std[:drawn] * np.sqrt(residual.diagonal()),
+        means=sample.means[:p],
+        std=sample.std[:p] * np.sqrt(residual.diagonal()),
         correlation=unit_diagonal(residual + residual.T),
     )

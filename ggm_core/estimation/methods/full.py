@@ -5,7 +5,7 @@ from ggm_core.estimation.method import Method, Outcome, register_method
 from ggm_core.estimation.methods.given import DEMPSTER_1972
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
-from ggm_core.model.definite import checked_inverse, weakest
+from ggm_core.model.definite import checked_inverse, most_collinear
 from ggm_core.progress import Progress
 from ggm_core.solvers.factor import is_singular
 from ggm_core.statistics.sample import Sample
@@ -23,7 +23,7 @@ def sample_inverse(sample: Sample, method: str, spare: int) -> Array:
     if sample.n < p + spare:
         raise GGMError("needs_more_rows", method=method, p=p, n=round(sample.n), fewest=p + spare)
     if is_singular(R):
-        raise GGMError("needs_inverse", method=method, names=weakest(R, sample.names))
+        raise GGMError("needs_inverse", method=method, names=most_collinear(R, sample.names))
     return checked_inverse(R, sample.names)
 
 

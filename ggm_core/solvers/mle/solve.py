@@ -12,7 +12,7 @@ from scipy.special import chdtrc
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, inverse, unit_diagonal
-from ggm_core.model.definite import weakest
+from ggm_core.model.definite import most_collinear
 from ggm_core.solvers.factor import block, is_singular, log_det, sparse_inverse, sparse_log_det
 from ggm_core.solvers.inputs import checked_covariance, checked_graph, checked_number, in_units
 from ggm_core.solvers.mle.completion import SINGULAR, Adjacency, Completion, Iterate
@@ -68,7 +68,7 @@ def as_graph_fit(
     try:
         sigma, log_determinant = sparse_inverse(omega)
     except np.linalg.LinAlgError:
-        raise GGMError("mle_unconverged", names=weakest(R, names)) from None
+        raise GGMError("mle_unconverged", names=most_collinear(R, names)) from None
     df = (p * (p - 1) - int(np.count_nonzero(graph))) // 2
     nll = float(np.vdot(R, omega)) - log_determinant
     deviance = None if is_singular(R) else max(0.0, n * (nll - log_det(R) - p)) if df else 0.0
@@ -127,7 +127,7 @@ def _clique_inverse(R: Array, clique: NDArray[np.intp], names: Sequence[str]) ->
             return inverted
     except np.linalg.LinAlgError:
         pass
-    raise GGMError("no_mle", names=weakest(part, [names[i] for i in clique]))
+    raise GGMError("no_mle", names=most_collinear(part, [names[i] for i in clique]))
 
 
 def _iterate(
@@ -161,4 +161,4 @@ def _iterate(
     if gap <= 1e-12 * p + rounding:
         return omega
     nearest = unit_diagonal(inverse(last) if affordable else iterate.W)
-    raise GGMError("mle_unconverged" if exists else "no_mle", names=weakest(nearest, names))
+    raise GGMError("mle_unconverged" if exists else "no_mle", names=most_collinear(nearest, names))
