@@ -52,16 +52,17 @@ class Drawing:
     ) -> None:
         """``y`` is the middle of the line. ``upright`` text reads upward and ends at the point."""
         half = text_width(words, size) / 2
+        middle = x + {"start": half, "middle": 0, "end": -half}[anchor]
         common = {"x": x, "y": y + 0.35 * size, "font_size": size, "text_anchor": anchor}
         if upright:
             common["transform"] = f"rotate(-90 {x:.6g} {y:.6g})"
             self.hold(x, y + half, size, half)
         else:
-            self.hold(x + {"start": half, "middle": 0, "end": -half}[anchor], y, half, size)
+            self.hold(middle, y, half, size)
         if halo:
             self.add(
                 "rect",
-                x=x - half,
+                x=middle - half,
                 y=y - 0.55 * size,
                 width=2 * half,
                 height=1.1 * size,
@@ -87,12 +88,21 @@ class Drawing:
         )
 
     def finished(self, title: str) -> str:
+        """The text of an SVG file."""
+        return '<?xml version="1.0" encoding="UTF-8"?>\n' + self.element(title)
+
+    def element(self, title: str, scale: float = 1) -> str:
+        """The ``svg`` element alone, as a web page holds it, at ``scale`` times its size."""
         (x, y), (width, height) = (self.low - 10).round(), (self.high - self.low + 20).round()
         size = {"width": f"{width:g}", "height": f"{height:g}"}
-        self.root.attrib |= size | {"viewBox": f"{x:g} {y:g} {width:g} {height:g}"}
+        self.root.attrib |= {
+            "width": f"{width * scale:g}",
+            "height": f"{height * scale:g}",
+            "viewBox": f"{x:g} {y:g} {width:g} {height:g}",
+        }
         self.paper.attrib |= size | {"x": f"{x:g}", "y": f"{y:g}"}
         SubElement(self.root, "title").text = xml_text(title)
-        return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(self.root, "unicode")
+        return tostring(self.root, "unicode")
 
 
 def text_width(text: str, size: float) -> float:

@@ -1,26 +1,29 @@
 """A network or heatmap panel as a vector drawing for a paper, dark on white."""
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from ggm_core.export.drawing import Drawing, solid, text_width
 from ggm_core.figures import plots, theme
+from ggm_core.figures.labels import place_labels
 from ggm_core.figures.network import REACH
 from ggm_core.figures.panels import Panel
 from ggm_core.figures.positions import Positions
 
-_OUTLINE = "#64748b"
-_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
 # Where a quarter of the names are wider than this many ems, the variables are numbered, with a key.
 _WORDY = 14
+# A column of the key is then about as tall as a large network.
 _KEY_ROWS = 40
 
 
 def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
     """``pinned`` overrides the places of a network's nodes."""
+    return panel_drawing(panel, pinned).finished(panel["title"])
+
+
+def panel_drawing(panel: Panel, pinned: Positions | None = None) -> Drawing:
     drawing = Drawing()
     if panel["kind"] == "network":
         _network(drawing, panel, pinned or {})
@@ -28,20 +31,22 @@ def panel_svg(panel: Panel, pinned: Positions | None = None) -> str:
         _heatmap(drawing, panel)
     if caption := panel.get("caption"):
         drawing.text(caption, (drawing.low[0] + drawing.high[0]) / 2, drawing.high[1] + 12, 12)
-    return drawing.finished(panel["title"])
+    return drawing
 
 
 def _network(drawing: Drawing, panel: Panel, pinned: Positions) -> None:
     nodes, count = panel["nodes"], len(panel["nodes"])
+    # More nodes get smaller type and circles, so that the drawing still fits a page.
     names, size = [node["id"] for node in nodes], 16 if count <= 12 else 13 if count <= 60 else 10
     labels = _labels(names)
     widest = max(text_width(label, size) for label in labels)
+    # A circle of 1.35 ems in radius holds a name of 2.3 ems. Too many such circles would hide the edges.
     inside = widest <= 2.3 * size and count <= 60
     radius = size * (1.35 if inside or count <= 12 else 0.75)
     points = np.array([pinned.get(node["id"], (node["x"] / REACH, node["y"] / REACH)) for node in nodes])
     points = (points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1)
     # The drawing grows until near neighbours have room for an edge and for their names.
-    near = np.quantile(KDTree(points).query(points, 2)[0][:, 1], 0.25)
+    near = np.quantile(KDTree(points).query(points, 2)[0][:, 1], 0.25) if count > 1 else 1.0
     least = max(480, 60 * count**0.5)
     points *= np.clip(max(3.6 * radius, 0.5 * widest) / max(near, 1e-3), least, 2 * least)
     at = dict(zip(names, points, strict=True))
@@ -53,26 +58,19 @@ def _network(drawing: Drawing, panel: Panel, pinned: Positions) -> None:
         drawing.stroke(at[edge["from"]], at[edge["to"]], edge["color"], edge["width"], edge["dashes"])
     radii = np.array([radius * node["relative"] for node in nodes])
     for node, (x, y), r in zip(nodes, points, radii, strict=True):
-        drawing.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=_OUTLINE, stroke_width=1.5)
+        drawing.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=theme.OUTLINE, stroke_width=1.5)
         drawing.hold(x, y, r, r)
-    taken = np.column_stack([points, radii, radii])
-    for (name, point), label, r in zip(at.items(), labels, radii, strict=True):
-        if not inside:
-            ends = [
-                at[edge[b]]
-                for edge in panel["edges"]
-                for a, b in (("from", "to"), ("to", "from"))
-                if edge[a] == name
-            ]
-            box = _label_box(
-                point,
-                r,
-                np.array([text_width(label, size) / 2, size * 0.55]),
-                np.reshape(ends, (-1, 2)),
-                taken,
+    if inside:
+        for label, (x, y) in zip(labels, points, strict=True):
+            drawing.text(label, x, y, size)
+    else:
+        boxes = place_labels(panel["edges"], at, radii, [text_width(label, size) for label in labels], size)
+        for label, (x, y, half, _), (node_x, _) in zip(labels, boxes, points, strict=True):
+            # Widths are estimates, so a name beside its node is anchored at the end that faces the node.
+            side = int(np.sign(x - node_x))
+            drawing.text(
+                label, x - side * half, y, size, {-1: "end", 0: "middle", 1: "start"}[side], halo=True
             )
-            taken, point = np.vstack([taken, box]), box[:2]
-        drawing.text(label, point[0], point[1], size, halo=not inside)
     for edge in panel["edges"]:
         if edge["note"]:
             x, y = (at[edge["from"]] + at[edge["to"]]) / 2
@@ -97,17 +95,6 @@ def _key(drawing: Drawing, names: list[str], x: float, top: float) -> None:
         x += max(text_width(name, 13) for name in column) + 40
 
 
-def _label_box(point: Any, radius: float, half: Any, neighbours: Any, taken: Any) -> Any:
-    """The centre and half size of a name, on the side where it covers least and crosses fewest edges."""
-    centres = point + _SIDES * radius + np.sign(_SIDES) * (half + 3)
-    overlap = (
-        np.maximum(half + taken[:, 2:] - np.abs(centres[:, None] - taken[:, :2]), 0).prod(axis=2).sum(axis=1)
-    )
-    ways = (neighbours - point) / (np.linalg.norm(neighbours - point, axis=1, keepdims=True) + 1e-9)
-    crowding = (_SIDES @ ways.T).max(axis=1, initial=0.35) + 0.2 * (_SIDES[:, 0] != 0)
-    return np.r_[centres[(overlap / 20 + crowding).argmin()], half]
-
-
 def _legend(drawing: Drawing, panel: Panel) -> None:
     items = [("line", item["colour"], item["text"], item["width"]) for item in panel["legend"]]
     items += [(shape, colour, text, 9 if shape == "glow" else 2) for shape, colour, text in panel["key"]]
@@ -118,7 +105,7 @@ def _legend(drawing: Drawing, panel: Panel) -> None:
         if x + room > right + 18 and x > left:
             x, y = left, y + 22
         if shape == "dot":
-            drawing.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=_OUTLINE)
+            drawing.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=theme.OUTLINE)
         else:
             drawing.stroke((x, y), (x + 24, y), colour, width, shape == "dash")
         drawing.text(text, x + 30, y, 13, "start")
@@ -128,6 +115,7 @@ def _legend(drawing: Drawing, panel: Panel) -> None:
 def _heatmap(drawing: Drawing, panel: Panel) -> None:
     names, trace = panel["names"], panel["figure"]["data"][0]
     count, shades = len(names), plots.unpacked(trace["z"]).round(2)
+    # Cells hold their numbers up to 30 variables, a legible name up to 120, and after that only a colour.
     cell = 64.0 if count <= 8 else 40.0 if count <= 30 else 12.0 if count <= 120 else 4.0
     gap, side, size = 1.0 if cell > 10 else 0.0, cell * count, min(15.0, cell * 0.85)
     exact = np.sign(plots.unpacked(trace["z"]))
@@ -142,9 +130,10 @@ def _heatmap(drawing: Drawing, panel: Panel) -> None:
         )
         drawing.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
     drawing.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
-    for i, j in product(range(count if "text" in trace else 0), repeat=2):
-        if trace["text"][i][j]:
-            drawing.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
+    if "text" in trace:
+        for i, j in product(range(count), repeat=2):
+            if trace["text"][i][j]:
+                drawing.text(trace["text"][i][j], (j + 0.5) * cell, (i + 0.5) * cell, min(15.0, cell * 0.28))
     labels = _labels(names)
     widest = max(text_width(label, size) for label in labels)
     level, indent = widest < cell, 0.0 if labels == names else widest + 8

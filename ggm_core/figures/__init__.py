@@ -1,1 +1,1 @@
-"""Pictures as returned values: Plotly figures as plain dicts, pyvis networks, and panels that hold them."""
+"""Pictures as returned values: panels of plain data, and the scripts in ``web/`` that draw them."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ggm_core.figures import theme
+from ggm_core.figures.labels import RULE
 from ggm_core.figures.panels import Grid, Panels
 from ggm_core.text import catalogue
 
@@ -27,4 +28,11 @@ def board_data(name: str, panels: Panels, grid: Grid, language: str) -> dict[str
         for key, text in catalogue(language).items()
         if key.startswith("board.")
     }
-    return {"id": name, "panels": panels, "grid": asdict(grid), "words": words, "scale": theme.DIVERGING}
+    return {
+        "id": name,
+        "panels": panels,
+        "grid": asdict(grid),
+        "words": words,
+        "scale": theme.DIVERGING,
+        "labels": asdict(RULE),
+    }

@@ -10,8 +10,12 @@ from ggm_core.model.arrays import Array
 from ggm_core.statistics.checks import STRONG_SKEW, DataCheck
 from ggm_core.text import translate
 
+# Five rows of six histograms fill a laptop's window.
 ACROSS, PAGE = 6, 30
+# With more bands of rows or more bins, each would be only a pixel or two across.
 _BANDS, _BINS = 120, 24
+# The most names that fit side by side under the picture of the blanks.
+_MOST_NAMED = 60
 
 
 def blanks_panel(check: DataCheck, values: Array, language: str) -> panels.Panel:
@@ -23,7 +27,9 @@ def blanks_panel(check: DataCheck, values: Array, language: str) -> panels.Panel
     shares = np.add.reduceat(blank, starts, dtype=float) / np.diff(starts, append=len(blank))[:, None]
     cells = plots.surface(range(len(check.names)), starts + 1, np.sqrt(shares / shares.max()), 1.0)
     cells |= {"zsmooth": False, "colorscale": [[0, theme.tint(theme.PURPLE, 0)], [1, theme.PURPLE]]}
-    across = plots.named_axis(check.names, automargin=True) if len(check.names) <= 60 else plots.axis()
+    across = (
+        plots.named_axis(check.names, automargin=True) if len(check.names) <= _MOST_NAMED else plots.axis()
+    )
     down = plots.axis(translate("check.row", language), autorange="reversed", showgrid=False, zeroline=False)
     details = {
         "share": f"{blank.mean():.1%}",
@@ -48,6 +54,7 @@ def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], lang
         row, left = divmod(place, ACROSS)
         cells = values[~np.isnan(values[:, j]), j]
         levels, counts = np.unique(cells, return_counts=True)
+        # A rating scale gets a bar for each level, since bins would merge its levels unevenly.
         if len(levels) > _BINS / 2:
             counts, _ = np.histogram(cells, min(_BINS, round(len(cells) ** 0.5) + 2))
         # A lone outlier keeps a visible bar.

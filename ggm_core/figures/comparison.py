@@ -1,28 +1,52 @@
 """Two groups' networks on one layout and one edge scale, and their difference."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ggm_core.analysis.comparison import Comparison, Groups
+from ggm_core.estimation.fit import Fit
 from ggm_core.figures import panels, theme
 from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.linked import Look
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel, strongest
-from ggm_core.study.picture import Picture
+from ggm_core.model.arrays import Array
 from ggm_core.text import translate
 
 GRID = panels.Grid(("first second difference", "tests tests heatmap"), (1, 1, 1), (330, 260))
 LEVEL = 0.05
+"""The conventional level, which is applied to the adjusted p-values."""
+# The rows that fit in the panel of tests, under the row for global strength.
+_MOST_LISTED = 4
 
 
-def comparison_panels(
-    groups: Groups, tested: Comparison | None, picture: Picture, language: str
-) -> panels.Panels:
-    """``picture`` arranges the variables, and may hold more of them than the groups do."""
-    names, places, gap = groups.names, picture.arrangement.positions, groups.difference
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    labels: tuple[str, str]
+    fits: tuple[Fit, Fit]
+    strengths: tuple[float, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.fits[0].model.names
+
+    @property
+    def difference(self) -> Array:
+        return self.fits[0].model.partial_correlation - self.fits[1].model.partial_correlation
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    permutations: int
+    strength_p: float
+    edge_adjusted: Array
+
+
+def comparison_board(groups: Contrast, tested: Tested | None, look: Look) -> panels.Board:
+    """``look`` may arrange more variables than the groups have."""
+    names, places, gap, language = groups.names, look.arrangement.positions, groups.difference, look.language
     top = max(strongest(matrix) for matrix in (*(fit.model.partial_correlation for fit in groups.fits), gap))
-    marks, drawn = Marks(fills=picture.marks(language).fills), {}
+    marks, drawn = Marks(fills=look.fills), {}
     for key, label, fit in zip(("first", "second"), groups.labels, groups.fits, strict=True):
         title = translate("compare.group", language, group=label, n=round(fit.n), count=len(fit.graph.edges))
         drawn[key] = network_panel(
@@ -32,16 +56,17 @@ def comparison_panels(
         glows = {(names[i], names[j]): theme.GOLD for i, j in found.tolist()}
         marks = replace(marks, glows=glows, key=[("glow", theme.GOLD, f"p ≤ {LEVEL}")])
     title = translate("compare.difference", language, a=groups.labels[0], b=groups.labels[1])
-    order = [name for name in picture.arrangement.order if name in names]
+    order = [name for name in look.arrangement.order if name in names]
     cells = np.ix_(*[[names.index(name) for name in order]] * 2)
-    return drawn | {
+    drawn |= {
         "difference": network_panel(title, gap, names, places, language, marks=marks, top=top),
         "heatmap": matrix_panel(title, "Δr", gap[cells], order),
         "tests": tests_panel(groups, tested, language),
     }
+    return panels.Board(drawn, GRID)
 
 
-def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> panels.Panel:
+def tests_panel(groups: Contrast, tested: Tested | None, language: str) -> panels.Panel:
     names, gap = labels_for(groups.names, 20), np.abs(np.triu(groups.difference, 1))
 
     def row(label: str, a: float, b: float, p: float | None) -> list[str]:
@@ -57,7 +82,9 @@ def tests_panel(groups: Groups, tested: Comparison | None, language: str) -> pan
         ],
         row(translate("compare.strength", language), first, second, tested.strength_p if tested else None),
     ]
-    for rank, place in enumerate(np.argsort(-gap, axis=None, kind="stable")[: min(4, np.count_nonzero(gap))]):
+    for rank, place in enumerate(
+        np.argsort(-gap, axis=None, kind="stable")[: min(_MOST_LISTED, np.count_nonzero(gap))]
+    ):
         i, j = divmod(place, len(names))
         edge = f"{names[i]} — {names[j]}"
         label = translate("compare.next" if rank else "compare.largest", language, edge=edge)

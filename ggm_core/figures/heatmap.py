@@ -1,4 +1,4 @@
-"""A symmetric matrix as it is written on a blackboard."""
+"""A symmetric matrix as a heatmap, with its first row on top."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from ggm_core.figures.panels import Panel
 from ggm_core.model.arrays import Array, unit_diagonal
 
 MOST_NUMBERED = 30
+"""Past this many variables, a cell is too small for its number even when the panel is enlarged."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def cell_shades(matrix: Array) -> Array:
 
 
 def heatmap(matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()) -> plots.Figure:
-    """First row on top, square cells, exact zeros blank."""
+    """Square cells, with exact zeros blank."""
     size = len(names)
     trace = {
         "type": "heatmap",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ggm_core.figures.heatmap import Block, matrix_panel
 from ggm_core.figures.network import Marks, network_panel
-from ggm_core.figures.panels import Grid, Panels
+from ggm_core.figures.panels import Grid, Panel, Panels
 from ggm_core.figures.positions import Positions, circle, cluster_order, spring
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
@@ -35,10 +35,19 @@ class Arrangement:
     positions: Positions
 
 
+@dataclass(frozen=True)
+class Look:
+    """What a picture of a result takes from the picture of its fit, so that the two can be compared."""
+
+    arrangement: Arrangement
+    fills: Mapping[str, str]
+    language: str
+
+
 def arrange(
     model: Gaussian, view: View, natural: Positions | None = None, observed: Array | None = None
 ) -> Arrangement:
-    """``natural`` is a model's own drawing, such as a grid, and stands in for the spring layout.
+    """``natural`` is a model's own drawing, such as a lattice, and stands in for the spring layout.
 
     Clusters come from the ``observed`` correlations, if there are any, so that no setting reorders them.
     """
@@ -86,6 +95,21 @@ def matrix_panels(
     }
 
 
+def graph_panel(
+    model: Gaussian,
+    positions: Positions,
+    language: str,
+    *,
+    marks: Marks | None = None,
+    top: float | None = None,
+    scope: str = "",
+) -> Panel:
+    """The network of the model's partial correlations."""
+    title = translate("view.network", language, count=int(np.count_nonzero(np.triu(model.precision, 1))))
+    weights = model.partial_correlation
+    return network_panel(title, weights, model.names, positions, language, marks=marks, top=top, scope=scope)
+
+
 def linked_panels(
     model: Gaussian,
     view: View,
@@ -98,10 +122,5 @@ def linked_panels(
     scope: str = "",
 ) -> Panels:
     """The panel ``network`` and the three of ``matrix_panels``."""
-    count = int(np.count_nonzero(np.triu(model.precision, 1)))
-    title = translate("view.network", language, count=count)
-    weights = model.partial_correlation
-    drawing = network_panel(
-        title, weights, model.names, arrangement.positions, language, marks=marks, top=top, scope=scope
-    )
+    drawing = graph_panel(model, arrangement.positions, language, marks=marks, top=top, scope=scope)
     return {"network": drawing, **matrix_panels(model, view, arrangement.order, language, blocks)}

@@ -61,6 +61,7 @@ def _differences(group: list[str]) -> dict[str, str]:
     start = _shared(group)
     end = _shared([name[start:][::-1] for name in group])
     cores = [name[start : len(name) - end].strip(" _-:[]") for name in group]
+    # Items such as "anxiety_1" and "anxiety_2" keep their names, since "1" alone says nothing.
     numbered = all(len(core) < 4 and core.isascii() for core in cores)
     if numbered or not (start or end) or not all(cores):
         return {}

@@ -1,13 +1,10 @@
-"""The graph as a pyvis network."""
+"""The graph as a panel of nodes and edges."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from pyvis.edge import Edge as PyvisEdge
-from pyvis.network import Network
-from pyvis.node import Node as PyvisNode
 
 from ggm_core.figures import theme
 from ggm_core.figures.naming import gists
@@ -18,6 +15,7 @@ from ggm_core.model.graph import Edge
 from ggm_core.text import translate
 
 MOST_EDGES = 1000
+"""More edges than this hide one another, and each is painted again in every frame of a drag."""
 REACH = 300
 """Network coordinates are layout coordinates times this."""
 
@@ -42,51 +40,9 @@ def strongest(weights: Array) -> float:
 
 def edge_width(value: float, top: float, nodes: int) -> float:
     """In pixels: proportional to |value|, with ``top`` the widest, over a floor that keeps it visible."""
+    # The more nodes, the shorter the edges, and a short edge as wide as a node reads as a blot.
     widest = 11 if nodes <= 12 else 8 if nodes <= 40 else 5 if nodes <= 120 else 3.5
     return round(0.7 + (widest - 0.7) * min(abs(value) / top, 1), 2)
-
-
-def network(
-    weights: Array,
-    names: Sequence[str],
-    positions: Positions,
-    marks: Marks | None = None,
-    top: float | None = None,
-) -> Network:
-    """One edge for each non-zero weight, up to the ``MOST_EDGES`` strongest, coloured like its cell."""
-    marks = marks or Marks()
-    top = top or strongest(weights) or 1.0
-    drawing = Network()
-    drawing.options.physics.enabled = False
-    short = gists(names)
-    # Appending is linear; pyvis's add_node and add_edge search the whole list each time.
-    for name in names:
-        x, y = positions[name]
-        extras = {
-            "gist": short.get(name, ""),
-            "badge": marks.badges.get(name, ""),
-            "faded": name in marks.faded,
-            "relative": marks.sizes.get(name, 1),
-        }
-        colour = marks.fills.get(name, theme.NODE)
-        drawing.nodes.append(
-            PyvisNode(name, "dot", name, x=x * REACH, y=y * REACH, color=colour, **extras).options
-        )
-        drawing.node_ids.append(name)
-        drawing.node_map[name] = drawing.nodes[-1]
-    glows, labels = _either_way(marks.glows), _either_way(marks.labels)
-    dashed = _either_way(dict.fromkeys(marks.dashed, True))
-    for i, j in _drawn_pairs(weights, list(names), marks.dashed):
-        pair, value = (names[i], names[j]), float(weights[i, j])
-        colour = theme.tint(*theme.shade(value)) if value else theme.NEUTRAL
-        style = {
-            "color": colour,
-            "width": edge_width(value, top, len(names)) if value else 1.5,
-            "dashes": pair in dashed,
-        }
-        extras = {"weight": round(value, 6), "glow": glows.get(pair, ""), "note": labels.get(pair, "")}
-        drawing.edges.append(PyvisEdge(*pair, **style, **extras).options)
-    return drawing
 
 
 def network_panel(
@@ -101,16 +57,17 @@ def network_panel(
     scope: str = "",
 ) -> Panel:
     """A draggable network. Panels with one ``scope`` share dragged positions and zoom."""
+    marks = marks or Marks()
     top = top or strongest(weights) or 1.0
-    nodes, edges, *_ = network(weights, names, positions, marks, top).get_network_data()
     total = int(np.count_nonzero(np.triu(weights, 1)))
+    # The legend shows both signs and two widths, all within the range of the edges drawn.
     samples = [float(f"{share * top:.1g}") for share in (-0.7, 0.25, 0.7)] if total else []
     return {
         "kind": "network",
         "title": title,
         "scope": scope,
-        "nodes": nodes,
-        "edges": edges,
+        "nodes": _nodes(names, positions, marks),
+        "edges": _edges(weights, names, marks, top),
         "legend": [
             {
                 "text": theme.fixed(v),
@@ -119,11 +76,50 @@ def network_panel(
             }
             for v in samples
         ],
-        "key": [list(item) for item in marks.key] if marks else [],
+        "key": [list(item) for item in marks.key],
         "caption": translate("view.strongest", language, shown=MOST_EDGES, total=total)
         if total > MOST_EDGES
         else "",
     }
+
+
+def _nodes(names: Sequence[str], positions: Positions, marks: Marks) -> list[dict[str, Any]]:
+    short = gists(names)
+    return [
+        {
+            "id": name,
+            "x": positions[name][0] * REACH,
+            "y": positions[name][1] * REACH,
+            "color": marks.fills.get(name, theme.NODE),
+            "gist": short.get(name, ""),
+            "badge": marks.badges.get(name, ""),
+            "faded": name in marks.faded,
+            "relative": marks.sizes.get(name, 1),
+        }
+        for name in names
+    ]
+
+
+def _edges(weights: Array, names: Sequence[str], marks: Marks, top: float) -> list[dict[str, Any]]:
+    """One for each non-zero weight, up to the ``MOST_EDGES`` strongest, coloured like its cell."""
+    glows, labels = _either_way(marks.glows), _either_way(marks.labels)
+    dashed = _either_way(dict.fromkeys(marks.dashed, True))
+    edges = []
+    for i, j in _drawn_pairs(weights, list(names), marks.dashed):
+        pair, value = (names[i], names[j]), float(weights[i, j])
+        edges.append(
+            {
+                "from": pair[0],
+                "to": pair[1],
+                "color": theme.tint(*theme.shade(value)) if value else theme.NEUTRAL,
+                "width": edge_width(value, top, len(names)) if value else 1.5,
+                "dashes": pair in dashed,
+                "weight": round(value, 6),
+                "glow": glows.get(pair, ""),
+                "note": labels.get(pair, ""),
+            }
+        )
+    return edges
 
 
 def _drawn_pairs(weights: Array, names: list[str], always: Sequence[Edge]) -> list[tuple[int, int]]:

@@ -11,7 +11,10 @@ from ggm_core.model.names import positions
 from ggm_core.model.regression import model_residuals, residuals
 from ggm_core.text import Message, translate
 
+# Enough points to show a cloud's shape, and few enough to send with every frame of a slider.
 _SIMULATED = 300
+# This many rows give a correlation a standard error under 0.01, and more would only slow each click.
+_MOST_ROWS = 20_000
 
 
 def explanation(model: Gaussian, pair: Edge, estimated: bool = False) -> Message:
@@ -34,8 +37,9 @@ def pair_points(model: Gaussian, pair: Edge, rows: Array) -> tuple[Array, Array]
     With too few rows for least squares, the model's own regression is used.
     """
     places = positions(model.names, pair)
-    rows = rows[~np.isnan(rows[:, places]).any(axis=1)][:20_000]
+    rows = rows[~np.isnan(rows[:, places]).any(axis=1)][:_MOST_ROWS]
     filled = np.where(np.isnan(rows), model.mean, rows)
+    # With fewer rows, least squares fits so much noise that the residuals mislead.
     enough = len(rows) > 2 * len(model.names)
     return rows[:, places], residuals(filled, places) if enough else model_residuals(model, filled, pair)
 
@@ -53,7 +57,10 @@ def pair_panel(
 
 
 def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int = 1000) -> plots.Figure:
-    """Two plots side by side, each scaled to its own spread, with its least-squares line."""
+    """Two plots side by side, each standardised, with its least-squares line.
+
+    The line uses every point. Only ``most`` are drawn, as more would fill so small a plot solid.
+    """
     traces, notes = [], []
     for points, suffix, key in ((raw, "", "pair.raw"), (left, "2", "pair.residual")):
         x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
@@ -72,6 +79,7 @@ def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int =
         notes.append({"text": translate(key, language, r=theme.fixed(r)), "showarrow": False, **place})
     a, b = labels_for(pair, 16)
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True, "zeroline": False}
+    # Of 1,000 standard normal values, fewer than one is expected beyond this.
     span = (-3.6, 3.6)
     return plots.figure(
         traces,

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ggm_core.figures.plots import Figure
 
@@ -22,6 +22,11 @@ class Grid:
     rows: tuple[str, ...]
     columns: tuple[float, ...]
     heights: tuple[int, ...]
+
+
+class Board(NamedTuple):
+    panels: Panels
+    grid: Grid
 
 
 def plot(title: str, figure: Figure | None, caption: str = "") -> Panel:

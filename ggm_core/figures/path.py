@@ -9,6 +9,7 @@ from ggm_core.figures import panels, plots, theme
 from ggm_core.model.arrays import Array
 from ggm_core.text import translate
 
+# More lines than this cannot be followed by eye or singled out by the pointer.
 _MOST_LINES = 40
 
 

@@ -142,12 +142,12 @@ def listed_axis(names: Sequence[str], length: int = 24, type_size: float = 12) -
 
 
 def figure(
-    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False, **layout: Any
+    traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False, **options: Any
 ) -> Figure:
-    """``square`` draws one unit equally long on both axes."""
+    """``square`` draws one unit equally long on both axes. ``options`` go into Plotly's ``layout``."""
     if square:
         x, y = x | {"constrain": "domain"}, y | {"scaleanchor": "x", "constrain": "domain"}
-    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **options}}
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, mode: str, name: str | None) -> Trace:

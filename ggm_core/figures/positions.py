@@ -13,6 +13,7 @@ Positions = dict[str, tuple[float, float]]
 def checked_place(place: Sequence[float]) -> tuple[float, float]:
     """A node's place from a file or a link; ValueError unless someone could have dragged it there."""
     x, y = map(float, place)
+    # Thousands of drawings away is beyond any drag. The comparison also refuses NaN.
     if not np.hypot(x, y) < 1e4:
         raise ValueError(place)
     return x, y
@@ -35,6 +36,7 @@ def spring(weights: Array, names: Sequence[str]) -> Positions:
         return circle(names)
     # In a dense graph the many weak edges would pull every cluster together, so they are slackened more.
     slack = np.clip(np.count_nonzero(size) / len(names) / 8, 0.4, 1.0)
+    # Edges under a twelfth of the strongest count alike, so that one faint edge cannot fling a node far out.
     lengths = np.where(size > 0, (size.max() / np.maximum(size, size.max() / 12)) ** slack, 0.0)
     distance = shortest_path(lengths, method="D", directed=False)
     island = np.isfinite(distance).argmax(axis=1)
@@ -51,15 +53,17 @@ def _connected(distance: Array) -> Array:
         return _ring(count) * (count - 1) / 2
     across, along = _classical(distance).std(axis=0)
     if count > 6 and across < 0.25 * along:
-        # A chain would be one crowded line. Chords of an arc, in place of its distances, curl it up.
+        # A long, thin component would be one crowded line. Chords of an arc, in place of its distances,
+        # curl it up. An arc of 4.6 radians is three quarters of a circle, so its ends stay apart.
         radius = distance.max() / 4.6
         distance = 2 * radius * np.sin(distance / (2 * radius))
-    points = _spread(_upright(_relaxed(_classical(distance), distance)))
+    points = _separated(_upright(_relaxed(_classical(distance), distance)))
     return points / np.median((_gaps(points) + 9 * np.eye(count)).min(axis=1))
 
 
 def _packed(parts: list[Array]) -> Array:
     """Components side by side in centred rows, as near to a square as they go."""
+    # Neighbouring nodes are 1 apart, so a margin of 1.1 sets components a little further apart than that.
     boxes = np.array([np.ptp(part, axis=0) + 1.1 for part in parts])
     width = max(boxes[:, 0].max(), 1.1 * np.sqrt(boxes.prod(axis=1).sum()))
     rows: list[list[int]] = [[]]
@@ -85,6 +89,7 @@ def cluster_order(correlation: Array) -> list[int]:
     if size < 3:
         return list(range(size))
     unlike = np.maximum(1 - np.abs(correlation[np.triu_indices(size, 1)]), 0)
+    # The optimal ordering takes cubic time, which a page cannot wait for past some 500 variables.
     return leaves_list(linkage(unlike, "average", optimal_ordering=size <= 500)).tolist()
 
 
@@ -114,6 +119,7 @@ def _relaxed(points: Array, distance: Array) -> Array:
     reach = np.divide(1, distance, out=np.zeros_like(distance), where=distance > 0)
     weight = reach**2
     solve = np.linalg.inv(np.diag(weight.sum(1)) - weight + 1 / count)
+    # A step costs count², so large graphs get fewer. A move under 0.001 of an edge is less than a pixel.
     for _ in range(200 if count <= 200 else 60):
         pull = reach / _gaps(points)
         moved = solve @ (pull.sum(1)[:, None] * points - pull @ points)
@@ -134,9 +140,11 @@ def _upright(points: Array) -> Array:
     return _boxed(_signed(centred @ np.linalg.svd(centred, full_matrices=False).Vh.T))
 
 
-def _spread(points: Array) -> Array:
+def _separated(points: Array) -> Array:
     """Pushes apart the nodes that would overlap."""
+    # Evenly spread over the square, nodes would be 2 / √count apart. Asking for less keeps the clusters.
     room = min(0.4, 1.25 / np.sqrt(len(points)))
+    # Small steps, so that a node pushed from several sides does not overshoot; fewer where each is costly.
     for _ in range(40 if len(points) <= 500 else 10):
         gaps = _gaps(points)
         push = np.maximum(room - gaps, 0) / gaps

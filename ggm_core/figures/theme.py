@@ -17,6 +17,7 @@ PURPLE = "#a65fc4"
 GOLD = "#e0a800"
 NODE = "#f1f4f9"
 INK = "#1d2635"
+OUTLINE = "#64748b"
 SERIES = (POSITIVE, NEGATIVE, GREEN, PURPLE, GOLD, "#56b4e9", "#cc79a7", NEUTRAL)
 GROUPS = (
     "#8fd9c4",

@@ -8,6 +8,10 @@ import { Plot } from "./plot.js";
 import { Readout } from "./readout.js";
 
 const KINDS = { matrix: Matrix, network: Network, plot: Plot, readout: Readout };
+// In pixels. A smaller panel is hidden or not yet laid out, and is drawn when it is resized.
+const SMALLEST_PANEL = 20;
+// An enlarged panel covers this share of the columns, so that the last column stays in view.
+const ENLARGED = 0.6;
 
 export class Board {
   /** `send` hands an event to Python and returns its serial number. */
@@ -26,7 +30,9 @@ export class Board {
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.grid);
     // The colour has a tiny transition, whose end says that the page's theme has changed.
-    this.root.addEventListener("transitionend", (event) => event.target === this.root && this.draw());
+    this.root.addEventListener("transitionend", (event) => {
+      if (event.target === this.root) this.draw();
+    });
   }
 
   update(data) {
@@ -76,7 +82,7 @@ export class Board {
     style.gridTemplateColumns = columns.map((share) => `minmax(0, ${share}fr)`).join(" ");
     style.gridTemplateRows = heights.map((height) => (height ? `calc(${height} * var(--ggm-unit, 1px))` : "auto")).join(" ");
     for (const view of this.views.values()) {
-      view.root.style.gridArea = view === large ? `1 / 1 / -1 / ${Math.min(columns.length, Math.ceil(columns.length * 0.6)) + 1}` : view.name;
+      view.root.style.gridArea = view === large ? `1 / 1 / -1 / ${Math.min(columns.length, Math.ceil(columns.length * ENLARGED)) + 1}` : view.name;
       view.root.classList.toggle("ggm-enlarged", view === large);
     }
   }
@@ -92,7 +98,7 @@ export class Board {
     for (const view of views) [view.width, view.height] = [view.body.clientWidth, view.body.clientHeight];
     for (const view of views) {
       const setting = JSON.stringify([view.width, view.height, this.look]);
-      if (view.width < 20 || view.height < 20) continue;
+      if (view.width < SMALLEST_PANEL || view.height < SMALLEST_PANEL) continue;
       if (view.shown?.content === view.content && view.shown.setting === setting) continue;
       view.shown = { content: view.content, setting };
       view.draw();
@@ -127,7 +133,7 @@ export class Board {
     this.tooltip.replaceChildren(element("b", "", names?.join(" — ")), element("div", "", lines.join("\u2003")));
   }
 
-  /** A click on one variable or on a pair. The veil lifts, so that what the click does can be seen. */
+  /** A click on one variable or on a pair. It ends the fading of the other nodes, which would hide its effect. */
   pick(names, panel) {
     this.clicked = true;
     for (const view of this.views.values()) view.mark();

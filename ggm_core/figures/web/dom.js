@@ -31,6 +31,7 @@ export function textWidth(text, size, family) {
 export function fitted(name, gist, width, size, family) {
   let shown = gist && textWidth(name, size, family) > width ? gist : name;
   const letters = [...shown];
+  // No label has room for more than 60 letters. The last third is kept, as names often differ at the end.
   for (let keep = Math.min(letters.length - 1, 60); keep > 2 && textWidth(shown, size, family) > width; keep--) {
     const tail = Math.ceil(keep / 3);
     shown = `${letters.slice(0, keep - tail).join("")}…${letters.slice(-tail).join("")}`;
@@ -56,6 +57,7 @@ export function unpacked(values) {
 export function lookOf(root) {
   const style = getComputedStyle(root);
   const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  // Text lighter than mid-grey means a dark page.
   const dark = red + green + blue > 380;
   return {
     ink: style.color,

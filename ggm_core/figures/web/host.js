@@ -2,6 +2,9 @@
 import { Board } from "./board.js";
 import { element } from "./dom.js";
 
+// More events than a reader can make during one rerun.
+const REPEATED = 15;
+
 const boards = new Map();
 let libraries = null;
 let serial = Date.now();
@@ -24,7 +27,7 @@ function entryFor(id) {
     const entry = { events: [] };
     // Streamlit may merge quick changes, so each one repeats the recent events; Python skips those it has seen.
     entry.board = new Board((event) => {
-      entry.events = [...entry.events.slice(-15), { ...event, serial: ++serial }];
+      entry.events = [...entry.events.slice(-REPEATED), { ...event, serial: ++serial }];
       entry.component.setStateValue("events", entry.events);
       return serial;
     });

@@ -1,6 +1,7 @@
 // A slider that steps through frames made in Python while it is dragged, and tells Python on release.
 import { element, setText } from "./dom.js";
 
+// In ms: longer than the gap between repeats of a held key, so that a run of steps costs one rerun.
 const KEY_PAUSE = 250;
 let made = 0;
 
@@ -23,7 +24,7 @@ export class Live {
     for (const end of ["change", "pointerup", "pointercancel"]) this.input.addEventListener(end, () => this.released());
   }
 
-  /** Returns the panels to show: Python's, unless the hand is already ahead of them. */
+  /** Returns the panels to show: Python's, unless the slider has moved since they were made. */
   update({ slider, seen, panels }) {
     const same = slider && slider.label === this.slider?.label && slider.texts.length === this.slider.texts.length;
     this.slider = slider;
@@ -45,7 +46,7 @@ export class Live {
     if (this.slider) this.board.show(this.current(this.board.data.panels));
   }
 
-  /** The frame under the thumb. Without one, the pictures are blurred rather than shown beside a wrong value. */
+  /** The frame at the slider's value. Without one, the pictures are blurred rather than shown beside a wrong value. */
   current(panels) {
     const index = Number(this.input.value);
     const ready = Boolean(this.slider) && this.sweep?.stamp === this.slider.stamp;

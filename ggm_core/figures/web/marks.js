@@ -1,5 +1,5 @@
 // What is painted under and over the network: glows, notes on edges and the hover mark.
-import { haloText } from "./labels.js";
+import { FEW_NODES, haloText } from "./labels.js";
 
 const GOLD = "#e0a800";
 
@@ -30,7 +30,7 @@ export function drawUnder(pen, nodes, edges, selected) {
   for (const node of chosen) disc(pen, node, node.radius + 3, GOLD, GOLD, 1);
 }
 
-/** Veils all but the hovered pair, or the hovered node and its neighbours. */
+/** Fades all but the hovered pair, or the hovered node and its neighbours. */
 export function drawHover(pen, nodes, edges, hovered, bounds, look) {
   const pointed = (hovered ?? []).map((name) => nodes.get(name));
   if (!pointed.length || pointed.includes(undefined)) return;
@@ -44,7 +44,8 @@ export function drawHover(pen, nodes, edges, hovered, bounds, look) {
     const chief = pointed.includes(node);
     disc(pen, node, node.radius, node.color, chief ? look.ink : "#64748b", chief ? 3 : 1.5);
   }
-  if (nodes.size > 12) for (const node of nodes.values()) node.dim = !shown.has(node);
+  // Hiding the other names frees room for those of the neighbours.
+  if (nodes.size > FEW_NODES) for (const node of nodes.values()) node.dim = !shown.has(node);
 }
 
 export function drawOver(pen, nodes, edges, size, look) {

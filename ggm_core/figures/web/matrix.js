@@ -3,9 +3,19 @@ import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } 
 import { Panel } from "./panel.js";
 import { sketch } from "./sketch.js";
 
+// In pixels. Smaller digits cannot be read; below FULL_TYPE, dropping leading zeros is the lesser loss.
 const SMALLEST_TYPE = 8.5;
+const FULL_TYPE = 10.5;
+// A matrix this small is legible whole, so a drag on it need not zoom.
 const MOST_UNZOOMED = 12;
+// In ms: longer than the gap between two frames of a drag, so that Plotly draws only after the last.
 const STILL = 250;
+// In pixels. A line between smaller cells would take a visible share of their colour.
+const SMALLEST_RULED = 9;
+// Names get at most this share of the panel, so that the cells keep most of it.
+const NAME_SHARE = 0.27;
+// Slanted names are easier to read than upright ones, but run into each other under more columns.
+const MOST_SLANTED = 6;
 
 export class Matrix extends Panel {
   constructor(...args) {
@@ -50,7 +60,7 @@ export class Matrix extends Panel {
         linecolor: look.rule,
       };
     };
-    const layout = {
+    const plotlyLayout = {
       width: this.width,
       height: this.height,
       margin: { l: box.left, t: box.top, r: this.width - box.left - box.side, b: this.height - box.top - box.side, autoexpand: false },
@@ -62,25 +72,25 @@ export class Matrix extends Panel {
       yaxis: { ...axis(box.y), range: [box.y + box.span - 0.5, box.y - 0.5] },
     };
     const z = Array.from({ length: count }, (_, i) => this.shades.subarray(i * count, (i + 1) * count));
-    const gap = box.side / box.span > 9 ? 1 : 0;
+    const gap = box.side / box.span > SMALLEST_RULED ? 1 : 0;
     const cells = { ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) };
     const place = { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` };
     for (const layer of [this.canvas, this.overlay]) Object.assign(layer.style, place);
     clearTimeout(this.timer);
     // Where only the cells have changed, Plotly can wait until they are still.
-    const frame = JSON.stringify(layout);
+    const frame = JSON.stringify(plotlyLayout);
     if (frame === this.frame) {
       sketch(this.canvas, cells, box, look.family);
       this.body.classList.add("ggm-sketched");
-      this.timer = setTimeout(() => this.plotted(cells, layout), STILL);
-    } else this.plotted(cells, layout);
+      this.timer = setTimeout(() => this.plotted(cells, plotlyLayout), STILL);
+    } else this.plotted(cells, plotlyLayout);
     this.frame = frame;
     this.mark();
   }
 
-  plotted(cells, layout) {
+  plotted(cells, plotlyLayout) {
     const zoomable = cells.z.length > MOST_UNZOOMED;
-    Plotly.react(this.plot, [cells], layout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
+    Plotly.react(this.plot, [cells], plotlyLayout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
     this.body.classList.remove("ggm-sketched");
     if (zoomable) {
       this.plot.removeAllListeners("plotly_relayout");
@@ -94,10 +104,10 @@ export class Matrix extends Panel {
     const room = Math.min(this.width, this.height);
     const type = Math.max(SMALLEST_TYPE, Math.min(look.size * 0.86, ((room * 0.85) / span) * 1.05));
     const widest = Math.max(...this.spec.names.map((name) => textWidth(name, type, look.family)));
-    const labelWidth = Math.min(widest, room * 0.27);
+    const labelWidth = Math.min(widest, room * NAME_SHARE);
     const left = labelWidth + 8;
     const level = labelWidth + 4 <= Math.min(this.width - left, this.height - type - 8) / span;
-    const angle = level ? 0 : span <= 6 ? -35 : -90;
+    const angle = level ? 0 : span <= MOST_SLANTED ? -35 : -90;
     const below = level ? type + 8 : angle === -90 ? labelWidth + 8 : labelWidth * 0.58 + type + 4;
     const side = Math.floor(Math.max(20, Math.min(this.width - left - 3, this.height - below - 3)));
     const every = Math.ceil((type * 0.9) / (side / span));
@@ -108,13 +118,16 @@ export class Matrix extends Panel {
   numbers(text) {
     const { look } = this.board;
     const cell = this.box.side / this.box.span;
-    const terse = text?.map((row) => row.map((entry) => entry.replace(/^(−?)0\./, "$1.").replace(/^1\.00$/, "1")));
-    for (const [rows, smallest] of text ? [[text, 10.5], [terse, SMALLEST_TYPE]] : []) {
+    const none = { text: undefined, texttemplate: "" };
+    if (!text) return none;
+    const terse = text.map((row) => row.map((entry) => entry.replace(/^(−?)0\./, "$1.").replace(/^1\.00$/, "1")));
+    for (const [rows, smallest] of [[text, FULL_TYPE], [terse, SMALLEST_TYPE]]) {
       const longest = Math.max(4, ...rows.flat().map((entry) => entry.length));
+      // A digit is about 0.48 em wide, counting the narrow point and sign.
       const size = Math.min(look.size * 1.2, cell * 0.38, (cell - 2) / (longest * 0.48));
       if (size >= smallest) return { text: rows, textfont: { size, color: look.ink } };
     }
-    return { text: undefined, texttemplate: "" };
+    return none;
   }
 
   /** Turns a dragged rectangle into a square of whole cells, for every matrix of the board. */

@@ -1,6 +1,6 @@
 // The draggable network. Python lays it out; this fits it to the panel and keeps what the reader moves.
 import { button, element, styled } from "./dom.js";
-import { drawLabels } from "./labels.js";
+import { SMALLEST_NAME, drawLabels } from "./labels.js";
 import { drawHover, drawOver, drawUnder } from "./marks.js";
 import { Panel } from "./panel.js";
 import { placesOf } from "./places.js";
@@ -13,6 +13,14 @@ const OPTIONS = {
   nodes: { shape: "dot", borderWidth: 1.5, chosen: false },
   edges: { smooth: false, chosen: false },
 };
+
+// Names of up to three letters fit inside nodes that are a little larger, if there are not too many nodes.
+const BRIEF = 3;
+const MOST_ENLARGED = 60;
+// A layout grows by at most this factor, or a few nodes would fly to the corners of a large panel.
+const MOST_GROWTH = 1.2;
+// One axis may be stretched this much to fill the panel; more would make a circle look like an ellipse.
+const MOST_STRETCH = 1.15;
 
 export class Network extends Panel {
   constructor(...args) {
@@ -31,8 +39,15 @@ export class Network extends Panel {
     this.nodes = new vis.DataSet();
     this.edges = new vis.DataSet();
     this.network = new vis.Network(this.canvas, { nodes: this.nodes, edges: this.edges }, OPTIONS);
-    this.network.on("beforeDrawing", (pen) => this.stretch && drawUnder(pen, this.survey(), this.drawn.edges, board.selected));
-    this.network.on("afterDrawing", (pen) => this.stretch && this.finish(pen));
+    // vis-network also paints before the first draw(), when there is nothing to mark.
+    this.network.on("beforeDrawing", (pen) => {
+      if (!this.stretch) return;
+      this.located = this.locateNodes();
+      drawUnder(pen, this.located, this.drawn.edges, board.selected);
+    });
+    this.network.on("afterDrawing", (pen) => {
+      if (this.stretch) this.drawOverlay(pen);
+    });
     this.listen();
   }
 
@@ -59,13 +74,16 @@ export class Network extends Panel {
       body.style.cursor = names ? "pointer" : "grab";
       board.hover(names, event);
     });
-    // The wheel scrolls the page until the reader has taken hold of the network.
+    // The wheel scrolls the page until the reader presses on the network, and then zooms.
     body.addEventListener("pointerdown", () => (this.held = true));
     body.addEventListener("pointerleave", () => {
       this.held = false;
       board.hover(null);
     });
-    body.addEventListener("wheel", (event) => this.held || event.ctrlKey || event.stopPropagation(), { capture: true });
+    const leaveToPage = (event) => {
+      if (!this.held && !event.ctrlKey) event.stopPropagation();
+    };
+    body.addEventListener("wheel", leaveToPage, { capture: true });
   }
 
   label(spec) {
@@ -93,9 +111,10 @@ export class Network extends Panel {
     const { nodes, edges } = (this.drawn = { ...this.spec, edges: this.spec.edges.map((edge) => styled(edge, this.board.look)) });
     const { size } = this.board.look;
     const room = Math.sqrt((this.width * this.height) / nodes.length);
-    const brief = nodes.every((node) => node.id.length <= 3);
-    this.radius = Math.max(3, Math.min(size * (brief ? 1.35 : 1.05), room * (brief && nodes.length <= 60 ? 0.19 : 0.12)));
-    this.type = Math.max(9.5, Math.min(size * 1.08, brief ? this.radius * 0.95 : room * 0.17));
+    const brief = nodes.every((node) => node.id.length <= BRIEF);
+    // Nodes and type follow the page's type size, but shrink with the room that each node has, so that edges show.
+    this.radius = Math.max(3, Math.min(size * (brief ? 1.35 : 1.05), room * (brief && nodes.length <= MOST_ENLARGED ? 0.19 : 0.12)));
+    this.type = Math.max(SMALLEST_NAME, Math.min(size * 1.08, brief ? this.radius * 0.95 : room * 0.17));
     this.fitLayout(nodes, brief);
     if (!this.dragging) {
       sync(this.nodes, nodes.map((node) => this.visNode(node)));
@@ -113,8 +132,8 @@ export class Network extends Panel {
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
     const margin = this.radius * 1.5 + (brief ? 11 : this.type * 1.6);
     const [across, down] = [(this.width - 2 * margin) / (x.span || 1), (this.height - 2 * margin) / (y.span || 1)];
-    const even = Math.max(0.01, Math.min(across, down, 1.2));
-    this.stretch = { x: Math.max(even, Math.min(across, even * 1.15)), y: Math.max(even, Math.min(down, even * 1.15)) };
+    const even = Math.max(0.01, Math.min(across, down, MOST_GROWTH));
+    this.stretch = { x: Math.max(even, Math.min(across, even * MOST_STRETCH)), y: Math.max(even, Math.min(down, even * MOST_STRETCH)) };
     this.middle = { x: x.middle, y: y.middle };
   }
 
@@ -138,7 +157,7 @@ export class Network extends Panel {
   }
 
   /** Every node where it is now, with its neighbours. */
-  survey() {
+  locateNodes() {
     const found = new Map();
     for (const node of this.drawn.nodes) {
       const { x, y } = this.network.body.nodes[node.id] ?? this.toCanvas(node);
@@ -148,19 +167,21 @@ export class Network extends Panel {
       found.get(from).neighbours.push(found.get(to));
       found.get(to).neighbours.push(found.get(from));
     }
-    return (this.surveyed = found);
+    return found;
   }
 
-  finish(pen) {
+  /** The hover mark, the names and the notes on edges. */
+  drawOverlay(pen) {
     const { look } = this.board;
     const hovered = this.board.clicked ? null : this.board.hovered;
     const scale = this.network.getScale();
     const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
-    drawHover(pen, this.surveyed, this.drawn.edges, hovered, bounds, look);
-    const ranked = [...this.surveyed.values()].sort((a, b) => b.neighbours.length - a.neighbours.length);
+    drawHover(pen, this.located, this.drawn.edges, hovered, bounds, look);
+    const ranked = [...this.located.values()].sort((a, b) => b.neighbours.length - a.neighbours.length);
+    // Names grow more slowly than the zoom, so that zooming in makes room for those left out.
     const size = this.type / Math.max(1, scale) ** 0.75;
-    drawLabels(pen, ranked, size, bounds, look);
-    drawOver(pen, this.surveyed, this.drawn.edges, size, look);
+    drawLabels(pen, ranked, size, bounds, look, this.board.data.labels);
+    drawOver(pen, this.located, this.drawn.edges, size, look);
   }
 
   at(point) {
@@ -200,7 +221,7 @@ export class Network extends Panel {
   }
 
   fit() {
-    const nodes = [...this.survey().values()];
+    const nodes = [...this.locateNodes().values()];
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
     const margin = 3 * this.radius + 16;
     const scale = Math.min(1, this.width / (x.span + margin), this.height / (y.span + margin));

@@ -22,9 +22,9 @@ export class Plot extends Panel {
 
   /** Dark on white, whatever the page's theme. */
   save(format) {
-    const { data, layout } = structuredClone(this.spec.figure);
+    const figure = structuredClone(this.spec.figure);
     const look = { ...this.board.look, ...PRINTED };
-    const figure = { data, layout: { ...layout, template: template(look, data), paper_bgcolor: look.paper } };
+    Object.assign(figure.layout, { template: template(look, figure.data), paper_bgcolor: look.paper });
     Plotly.downloadImage(figure, { format, width: this.width, height: this.height, scale: format === "png" ? 4 : 1, filename: this.name });
   }
 
@@ -37,8 +37,8 @@ export class Plot extends Panel {
     // A cloud keeps its place in the legend, and its points go on the canvas.
     const data = figure.data.map((trace) => (trace.meta === "cloud" ? { ...trace, x: [null], y: [null] } : trace));
     const hoverable = data.some((trace) => trace.hovertemplate);
-    const layout = { ...figure.layout, width: this.width, height: this.height, template: template(look, data) };
-    const plan = JSON.stringify([data, layout]);
+    const plotlyLayout = { ...figure.layout, width: this.width, height: this.height, template: template(look, data) };
+    const plan = JSON.stringify([data, plotlyLayout]);
     if (plan !== this.plan) Plotly.react(this.plot, ...JSON.parse(plan), { ...PLOTLY_CONFIG, staticPlot: !hoverable });
     this.plan = plan;
     this.paint(clouds);
@@ -46,7 +46,7 @@ export class Plot extends Panel {
 
   paint(clouds) {
     const ratio = devicePixelRatio;
-    Object.assign(this.canvas, { width: clouds.length && this.width * ratio, height: this.height * ratio });
+    Object.assign(this.canvas, { width: clouds.length ? this.width * ratio : 0, height: this.height * ratio });
     const pen = this.canvas.getContext("2d");
     pen.scale(ratio, ratio);
     for (const trace of clouds) {

@@ -32,9 +32,11 @@ export function sketch(canvas, { z, zmin, zmax, colorscale, xgap, text, textfont
   paper.scale(size / side, size / side);
   paper.imageSmoothingEnabled = false;
   paper.drawImage(cells.canvas, 0, 0, side, side);
-  for (let k = 1; xgap && k <= span; k++) {
-    paper.clearRect(Math.round(k * cell) - xgap, 0, xgap, side);
-    paper.clearRect(0, Math.round(k * cell) - xgap, side, xgap);
+  if (xgap) {
+    for (let k = 1; k <= span; k++) {
+      paper.clearRect(Math.round(k * cell) - xgap, 0, xgap, side);
+      paper.clearRect(0, Math.round(k * cell) - xgap, side, xgap);
+    }
   }
   if (!text) return;
   Object.assign(paper, { font: `${textfont.size}px ${family}`, fillStyle: textfont.color, textAlign: "center" });
