@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+import ggm_core
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, frozen, partial_correlation, unit_diagonal
 from ggm_core.model.definite import checked_inverse, checked_matrix, without_rounding
@@ -141,6 +142,9 @@ class Gaussian:
         noise = np.random.default_rng(seed).standard_normal((n, len(self.names)))
         std = np.sqrt(np.diag(self.covariance))
         return frozen(self.mean + noise @ np.linalg.cholesky(self.correlation).T * std)
+
+    def _repr_html_(self) -> str:
+        return ggm_core.as_html(self)
 
 
 def _checked_mean(mean: ArrayLike | None, names: Sequence[str]) -> Array:
