@@ -2,30 +2,24 @@
 
 import streamlit as st
 
-from ggm_core.ui import assets, routes, shell
+from ggm_core.ui import assets, routes, shell, tab
 from ggm_core.ui.server import lifespan
 from ggm_core.ui.words import t
 
 
 def main() -> None:
     st.set_page_config(page_icon=shell.ICON, layout="wide", initial_sidebar_state=235)
+    recognised = tab.recognise()
     sections = {
-        t(f"section.{section}"): [
-            st.Page(
-                routes.script(address),
-                title=routes.title(address),
-                url_path=address,
-                default=address == "home",
-            )
-            for address in addresses
-        ]
-        for section, addresses in routes.SECTIONS.items()
+        t(f"section.{section}"): list(map(routes.page, addresses))
+        for section, addresses in routes.sections().items()
     }
     page = st.navigation(sections, expanded=True)
-    shell.begin()
-    with shell.boundary():
-        page.run()
-    shell.finish(page.url_path)
+    if recognised:
+        shell.begin()
+        with shell.boundary():
+            page.run()
+        shell.finish(page.url_path)
 
 
 # Given a function, Streamlit does not search pages/ itself, which would break the first deep link.

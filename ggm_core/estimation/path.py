@@ -14,6 +14,8 @@ from ggm_core.statistics.sample import Sample
 
 STEPS = 34
 """Every third penalty of the grid that ``ebicglasso`` searches."""
+GAMMA = 0.5
+"""Of the extended BIC along the path, where no method has its own. It is qgraph's."""
 # Past this many edges a variable, a large graph is no use to look at and slow to find.
 _DENSEST = 15
 
@@ -35,7 +37,7 @@ class Path:
         return Gaussian.from_precision(unit * np.outer(scale, scale), sample.means, self.names)
 
 
-def trace_path(sample: Sample, gamma: float = 0.5, progress: Progress = quiet) -> Path:
+def trace_path(sample: Sample, gamma: float = GAMMA, progress: Progress = quiet) -> Path:
     R, p = sample.correlation, len(sample.names)
     penalties, rows, scores, pairs = penalty_grid(R, STEPS), [], [], np.triu_indices(p, 1)
     for step in lasso_path(R, penalties, progress=progress):

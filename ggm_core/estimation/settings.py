@@ -34,6 +34,8 @@ BLANKS = Choice(
 COVARIATES = Names("covariates", (), Message("statistics.covariates"))
 SHARED: dict[str, Option] = {option.name: option for option in (BLANKS, CORRELATION, COVARIATES, SEED)}
 """The options that every method has."""
+ROWS_ONLY = (CORRELATION.name, BLANKS.name)
+"""Those that mean nothing for a matrix."""
 
 
 class Settings:

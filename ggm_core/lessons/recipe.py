@@ -12,7 +12,6 @@ from ggm_core.model.editing import weakened, with_entry
 from ggm_core.model.gaussian import Gaussian
 
 Drawn = tuple[tuple[str, tuple[float, float]], ...]
-DATA_SCOPE = ""
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Recipe:
     @property
     def scope(self) -> str:
         """Models of one scope share dragged positions."""
-        return DATA_SCOPE if self.private else self.origin
+        return self.origin
 
     @property
     def parameter(self) -> tuple[str, Steps]:

@@ -21,6 +21,7 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.study.stored_data import same_data
 from ggm_core.text import translate
 
+Place = tuple[float, float]
 COLOURS = ("none", "found", "given")
 
 
@@ -42,8 +43,8 @@ class Picture:
     size: str = "none"
     colour: str = "none"
     groups: Mapping[str, str] = field(default_factory=dict)
-    positions: Positions | None = None
-    pinned: Positions = field(default_factory=dict)
+    positions: Mapping[str, Place] | None = None
+    pinned: Mapping[str, Place] = field(default_factory=dict)
     results: tuple[Analysis, ...] = ()
 
     def __post_init__(self) -> None:

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -29,10 +29,22 @@ class Places:
 
     pinned: dict[str, Positions] = field(default_factory=dict)
     edition: str = field(default_factory=lambda: secrets.token_hex(4))
+    owners: dict[str, str] = field(default_factory=dict)
 
     def replace(self, scope: str, positions: Positions) -> None:
         self.pinned[scope] = dict(positions)
         self.edition = secrets.token_hex(4)
+
+
+@dataclass(frozen=True)
+class Dragging:
+    """For a ``scope`` whose positions belong to something else, such as the study named ``owner``."""
+
+    scope: str
+    owner: str
+    pinned: Mapping[str, tuple[float, float]]
+    on_pin: Callable[[str, tuple[float, float]], None]
+    on_reset: Callable[[], None]
 
 
 def places() -> Places:
@@ -57,10 +69,15 @@ def show_board(
     *,
     selected: Sequence[str] | None = None,
     on_pick: Pick | None = None,
-    on_reset: Callable[[], None] = lambda: None,
+    dragging: Dragging | None = None,
     slider: Slider | None = None,
 ) -> None:
     stored = places()
+    if dragging:
+        shown = stored.owners.get(dragging.scope), stored.pinned.get(dragging.scope, {})
+        if shown != (dragging.owner, dict(dragging.pinned)):
+            stored.owners[dragging.scope] = dragging.owner
+            stored.replace(dragging.scope, dict(dragging.pinned))
     clicked: set[str] = session_value("clicked", set)
 
     def handle(event: bridge.Event) -> None:
@@ -71,13 +88,14 @@ def show_board(
             case "slide" if slider and event["stamp"] == slider.stamp:
                 slider.on_slide(event["index"])
             case "pin":
-                stored.pinned.setdefault(event["scope"], {})[event["name"]] = (
-                    event["x"] / REACH,
-                    event["y"] / REACH,
-                )
+                place = event["x"] / REACH, event["y"] / REACH
+                stored.pinned.setdefault(event["scope"], {})[event["name"]] = place
+                if dragging:
+                    dragging.on_pin(event["name"], place)
             case "unpin":
                 stored.pinned.pop(event["scope"], None)
-                on_reset()
+                if dragging:
+                    dragging.on_reset()
 
     pinned = [
         [scope, node, x * REACH, y * REACH]

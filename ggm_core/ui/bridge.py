@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.ui import assets
+from ggm_core.ui import assets, internals
 from ggm_core.ui.session import session_value
 
 Event = dict[str, Any]
@@ -20,7 +20,7 @@ def send(
     seen: dict[str, int] = session_value("events", dict)
 
     def receive() -> None:
-        for event in st.session_state[key].get("events") or ():
+        for event in internals.state()[key].get("events") or ():
             if on_event and event["serial"] > seen.get(key, 0):
                 seen[key] = event["serial"]
                 on_event(event)

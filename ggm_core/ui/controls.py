@@ -1,14 +1,20 @@
-"""Widgets whose value lives in a mapping of ours, so that no page switch or change of language loses it."""
+"""Widgets that show a value of ours and report the user's changes to it. They hold nothing themselves.
+
+A browser sends again whatever a widget last showed, even from a closed menu. So when our value changes by
+any other hand, the widget gets a new key, and the old one can never speak again.
+"""
 
 import html
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ggm_core.ui.session import session_value
-from ggm_core.ui.words import language
+from ggm_core.ui import internals
+from ggm_core.ui.session import nonce, session_value
+from ggm_core.ui.tab import notes
+from ggm_core.ui.words import language, t
 
 Store = MutableMapping[str, Any]
 BARE: dict[str, Any] = {"label_visibility": "collapsed"}
@@ -16,25 +22,67 @@ BARE: dict[str, Any] = {"label_visibility": "collapsed"}
 Label = Callable[[Any], str]
 
 
+@dataclass
+class _Shown:
+    name: str
+    value: Any = None
+    edition: int = 0
+
+    @property
+    def key(self) -> str:
+        # The browser knows an option by its label, so each language gets a widget of its own.
+        return f"{self.name}-{language()}-{nonce()}-{self.edition}"
+
+
+def show(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    value: Any,
+    on_change: Callable[[Any], None],
+    *args: Any,
+    unordered: bool = False,
+    **options: Any,
+) -> None:
+    """Any Streamlit widget. ``name`` is unique on the page, and ``on_change`` runs before the page does."""
+    shown = _shown(name)
+
+    def comparable(one: Any) -> Any:
+        return (set if unordered else tuple)(one) if isinstance(one, list | tuple) else one
+
+    # A menu's choices are known by their labels, so one that is renamed needs a new widget too.
+    offered = [options.get("format_func", str)(one) for one in args[0]] if widget in _MENUS else None
+    if (comparable(value), offered) != shown.value:
+        shown.value, shown.edition = (comparable(value), offered), shown.edition + 1
+    key, edition = shown.key, shown.edition
+
+    def changed() -> None:
+        new = internals.state()[key]
+        if edition == shown.edition and comparable(new) != shown.value[0]:
+            shown.value = comparable(new), offered
+            on_change(new)
+
+    if widget in (st.radio, st.selectbox):
+        options["index"] = None if value is None else list(args[0]).index(value)
+    else:
+        options["default" if widget in _MENUS else "value"] = value
+    widget(label, *args, key=key, on_change=changed, **options)
+
+
+_MENUS = (st.radio, st.selectbox, st.multiselect, st.segmented_control, st.pills)
+
+
 def bound(
     widget: Callable[..., Any], label: str, store: Store, field: str, *args: Any, **options: Any
 ) -> Any:
-    """Shows ``store[field]`` in any Streamlit widget, and writes changes back before the page runs.
+    """Shows ``store[field]``, and writes a change back. ``key`` tells apart two fields of one name."""
+    name, then = options.pop("key", field), options.pop("then", lambda: None)
 
-    ``then`` is called after a change. ``key`` tells apart two widgets on fields of one name.
-    """
-    # The browser knows an option by its label, so each language gets a widget of its own.
-    key = f"{options.pop('key', field)}-{language()}"
-    then = options.pop("then", None)
+    def changed(value: Any) -> None:
+        store[field] = value
+        then()
 
-    def changed() -> None:
-        store[field] = st.session_state[key]
-        if then:
-            then()
-
-    # Set on every run: a widget in a closed menu is first drawn later, and takes its value from that run.
-    st.session_state[key] = store[field]
-    widget(label, *args, key=key, on_change=changed, **options)
+    show(widget, label, name, store[field], changed, *args, **options)
     return store[field]
 
 
@@ -50,49 +98,70 @@ def menu(label: str, store: Store, field: str, options: Sequence[Any], name: Lab
     return bound(st.selectbox, label, store, field, options, format_func=name, **more)
 
 
+def tabs(name: str, titles: Mapping[str, str], **more: Any) -> str:
+    """Which part of a page is open. It stays open after a reload."""
+    noted = notes().get(name)
+    current = noted if noted in titles else next(iter(titles))
+    show(
+        st.segmented_control,
+        t("estimate.section"),
+        name,
+        current,
+        lambda new: notes().update({name: new}),
+        list(titles),
+        format_func=titles.get,
+        required=True,
+        **BARE,
+        **more,
+    )
+    return str(current)
+
+
+def actions(label: str, name: str, options: Sequence[Any], act: Callable[[Any], None], **more: Any) -> None:
+    """A button that opens a list of things to do."""
+    key = _shown(name).key
+    st.menu_button(label, options, key=key, on_click=lambda: act(internals.state()[key]), **more)
+
+
 def uploader(label: str, name: str, receive: Callable[[str, bytes], None], **options: Any) -> None:
     """Hands over a file's name and bytes. It is emptied each time, so the same file can be chosen again."""
-    key, spent = _fresh(f"upload-{name}")
+    shown = _shown(f"upload-{name}")
+    key = shown.key
 
     def received() -> None:
-        if file := st.session_state[key]:
-            spent()
+        if file := internals.state()[key]:
+            shown.edition += 1
             receive(file.name, file.getvalue())
-            # Streamlit would keep every upload until the visitor leaves.
-            if context := get_script_run_ctx():
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+            internals.release_upload(file.file_id)
 
     st.file_uploader(label, key=key, on_change=received, label_visibility="collapsed", **options)
 
 
 def editor(name: str, frame: Any, edit: Callable[[int, str, Any], None], **options: Any) -> None:
-    """Hands each changed cell's row, column and value to ``edit``, and always shows ``frame``."""
-    key, spent = _fresh(f"editor-{name}")
-
-    def differences() -> list[tuple[int, str, Any]]:
-        typed = st.session_state.get(key, {}).get("edited_rows", {})
-        cells = ((row, column, value) for row, values in typed.items() for column, value in values.items())
-        return [
-            (row, column, value)
-            for row, column, value in cells
-            if row < len(frame) and frame[column].iloc[row] != value
-        ]
+    """Hands each newly changed cell's row, column and value to ``edit``, and always shows ``frame``."""
+    shown = _shown(f"editor-{name}")
+    typed: dict[tuple[int, str], Any] = shown.value or {}
+    # An edit that was refused, or undone elsewhere, would otherwise stay on show.
+    if any(
+        row >= len(frame) or column not in frame or frame[column].iloc[row] != value
+        for (row, column), value in typed.items()
+    ):
+        typed, shown.edition = {}, shown.edition + 1
+    shown.value, key = typed, shown.key
 
     def changed() -> None:
-        for cell in differences():
-            edit(*cell)
+        rows = internals.state()[key]["edited_rows"] if key == shown.key else {}
+        for row, column, value in [(row, *cell) for row, cells in rows.items() for cell in cells.items()]:
+            if typed.get((row, column), frame[column].iloc[row]) != value:
+                typed[row, column] = value
+                edit(row, column, value)
 
-    # An edit that was refused, or undone elsewhere, would otherwise stay on show.
-    if differences():
-        spent()
-        key, _ = _fresh(f"editor-{name}")
     st.data_editor(frame, key=key, on_change=changed, **options)
 
 
-def _fresh(name: str) -> tuple[str, Callable[[], None]]:
-    """A widget's key, and a function that retires it, so that the widget starts afresh."""
-    editions: dict[str, int] = session_value("editions", dict)
-    return f"{name}-{editions.setdefault(name, 0)}", lambda: editions.update({name: editions[name] + 1})
+def _shown(name: str) -> _Shown:
+    widgets: dict[str, _Shown] = session_value("widgets", dict)
+    return widgets.setdefault(name, _Shown(name))
 
 
 def row(**options: Any) -> Any:

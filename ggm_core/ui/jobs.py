@@ -6,7 +6,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,12 +15,14 @@ import streamlit as st
 from ggm_core.analysis.resampling import lower_priority
 from ggm_core.errors import GGMError
 from ggm_core.progress import Progress
+from ggm_core.study.vault import Vault
 from ggm_core.ui.words import say, t
 
 # With one worker, joblib would run in the server's own process, and compete for the interpreter lock.
 WORKERS = max(2, min((os.cpu_count() or 1) - 1, 8))
 
 
+_RUNNING = "running-"
 _ending = threading.Event()
 
 
@@ -31,7 +33,6 @@ class _Stopped(Exception):
 @dataclass
 class _State:
     fraction: float = 0.0
-    result: Any = None
     refusal: GGMError | str | None = None
     began: float = field(default_factory=time.monotonic)
     stop: threading.Event = field(default_factory=threading.Event)
@@ -41,7 +42,7 @@ class _State:
 class Job:
     """``work`` runs in a thread about its ``subject``. It stops when nothing refers to the job any more."""
 
-    def __init__(self, subject: Hashable, work: Callable[[Progress], Any]) -> None:
+    def __init__(self, subject: Any, work: Callable[[Progress], None]) -> None:
         self.subject, self._state = subject, _State()
         weakref.finalize(self, self._state.stop.set)
         threading.Thread(target=_run, args=(self._state, work), daemon=True).start()
@@ -49,10 +50,6 @@ class Job:
     @property
     def running(self) -> bool:
         return not self._state.ended.is_set()
-
-    @property
-    def result(self) -> Any:
-        return self._state.result
 
     def stop(self) -> None:
         self._state.stop.set()
@@ -72,6 +69,43 @@ class Job:
                 st.rerun()
 
 
+class Jobs(dict[str, Job]):
+    """A tab's jobs, by name. The vault lists those that are running, so that their loss can be reported."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self.interrupted = [name.removeprefix(_RUNNING) for name in vault.names(_RUNNING)]
+
+    def start(self, name: str, subject: Any, work: Callable[[Progress], None]) -> None:
+        vault = self._vault
+
+        def listed(progress: Progress) -> None:
+            try:
+                work(progress)
+            except GGMError:
+                vault.delete(_RUNNING + name)
+                raise
+            vault.delete(_RUNNING + name)
+
+        self.dismiss(name)
+        vault.write(_RUNNING + name, b"")
+        self[name] = Job(subject, listed)
+
+    def dismiss(self, name: str) -> None:
+        """Stops it, and forgets any failure or interruption."""
+        if job := self.pop(name, None):
+            job.stop()
+        self.interrupted = [other for other in self.interrupted if other != name]
+        self._vault.delete(_RUNNING + name)
+
+    def keep(self) -> None:
+        """The vault is written as jobs start and end."""
+
+    @property
+    def unsaved(self) -> bool:
+        return any(job.running for job in self.values())
+
+
 def end_all() -> None:
     """For a server that is ending. If a signal ends it, joblib never gets to dismiss its workers."""
     _ending.set()
@@ -79,7 +113,7 @@ def end_all() -> None:
         worker.terminate()
 
 
-def _run(state: _State, work: Callable[[Progress], Any]) -> None:
+def _run(state: _State, work: Callable[[Progress], None]) -> None:
     from joblib import parallel_config
 
     def progress(fraction: float) -> None:
@@ -89,7 +123,7 @@ def _run(state: _State, work: Callable[[Progress], Any]) -> None:
 
     try:
         with parallel_config("loky", inner_max_num_threads=1, initializer=lower_priority):
-            state.result = work(progress)
+            work(progress)
     except _Stopped:
         pass
     except GGMError as error:

@@ -1,7 +1,7 @@
 """The linked view of a fit, and the menu that sets how any linked view is shown."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -18,33 +18,43 @@ from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.words import language, t
 
 
-def data_view() -> dict[str, Any]:
-    return session_value("view", lambda: asdict(View()))
-
-
-def view_menu(store: controls.Store, fields: Sequence[str] = tuple(CHOICES)) -> None:
-    with st.popover(t("view.menu"), icon=":material/tune:"):
-        for field in fields:
-            controls.choice(
-                t(f"view.{field}_label"), store, field, CHOICES[field], lambda v: t(f"view.choice.{v}")
+def view_menu(name: str, view: View, change: Callable[..., None]) -> None:
+    """``change`` takes one field of the view by name."""
+    with st.popover(t("view.menu"), icon=":material/tune:", key="view"):
+        for field, choices in CHOICES.items():
+            controls.show(
+                st.segmented_control,
+                t(f"view.{field}_label"),
+                f"{name}-{field}",
+                getattr(view, field),
+                partial(_changed, change, field),
+                choices,
+                format_func=lambda choice: t(f"view.choice.{choice}"),
+                required=True,
             )
+
+
+def _changed(change: Callable[..., None], field: str, value: str) -> None:
+    change(**{field: value})
 
 
 def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
     return (pair[0], pair[1]) if pair and len(pair) == 2 and set(pair) <= set(model.names) else None
 
 
-def show_model(name: str, model: Gaussian, rows: Array | None, panels: Panels, **board: Any) -> None:
+def show_model(
+    name: str, owner: str, model: Gaussian, rows: Array | None, panels: Panels, **board: Any
+) -> None:
     """A fitted model's ``panels``, and the explanation of the pair last clicked.
 
     Until a pair is clicked, a panel called "pair" in ``panels`` has its place. A second click lets go.
     """
     lang, chosen = language(), chosen_pairs()
-    pair = valid_pair(chosen.get(name), model)
+    pair = valid_pair(chosen.get(owner), model)
 
     def pick(names: list[str], _panel: str) -> None:
         if len(names) == 2:
-            chosen[name] = [] if set(names) == set(chosen.get(name, ())) else names
+            chosen[owner] = [] if set(names) == set(chosen.get(owner, ())) else names
 
     if pair or "pair" not in panels:
         explained = remembered("pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True))
@@ -53,5 +63,5 @@ def show_model(name: str, model: Gaussian, rows: Array | None, panels: Panels, *
 
 
 def chosen_pairs() -> dict[str, list[str]]:
-    """The pair last clicked, by board."""
+    """The pair last clicked, by the owner of the model."""
     return session_value("pairs", dict)

@@ -1,10 +1,12 @@
-"""Every page's address and file. A page's title is the catalogue's ``page.<address>``."""
+"""Every page's address and title. A topic of analyses needs no script of its own."""
 
+from importlib import import_module
 from typing import Any
 
 import streamlit as st
 
-from ggm_core.ui.words import t
+from ggm_core.analysis.topics import TOPICS
+from ggm_core.ui.words import language, t
 
 LECTURE = (
     "sphere",
@@ -17,21 +19,29 @@ LECTURE = (
     "markov",
     "hammersley-clifford",
 )
-SECTIONS = {
-    "start": ("home",),
-    "lecture": (*LECTURE, "recovery"),
-    "data": ("estimate", "stability", "compare"),
-}
 
 
-def script(address: str) -> str:
-    section = next(name for name, addresses in SECTIONS.items() if address in addresses)
-    return f"pages/{section}/{address.replace('-', '_')}.py"
+def sections() -> dict[str, tuple[str, ...]]:
+    return {"start": ("home",), "lecture": (*LECTURE, "recovery"), "data": ("estimate", *TOPICS)}
+
+
+def page(address: str) -> Any:
+    def topic_page() -> None:
+        # It loads the estimators, which no lesson waits for.
+        import_module("ggm_core.ui.study.topic").show_topic(TOPICS[address])
+
+    section = next(name for name, addresses in sections().items() if address in addresses)
+    script = topic_page if address in TOPICS else f"pages/{section}/{address.replace('-', '_')}.py"
+    return st.Page(script, title=title(address), url_path=address, default=address == "home")
 
 
 def title(address: str) -> str:
-    return t(f"page.{address}")
+    return TOPICS[address].title.text(language()) if address in TOPICS else t(f"page.{address}")
 
 
 def link(address: str, label: str | None = None, **options: Any) -> None:
-    st.page_link(script(address), label=label or title(address), **options)
+    st.page_link(page(address), label=label or title(address), **options)
+
+
+def go(address: str) -> None:
+    st.switch_page(page(address))

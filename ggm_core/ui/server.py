@@ -1,16 +1,16 @@
 """What happens once for the whole server."""
 
 import asyncio
-import gc
 import multiprocessing
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
 
-from streamlit import config, net_util, runtime
-from streamlit.runtime.state import SessionState
+from streamlit import config
+
+from ggm_core.study import vault
+from ggm_core.ui import internals
 
 
 def _prepare() -> None:
@@ -25,8 +25,7 @@ def _prepare() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # Streamlit would ask a web service for this machine's address whenever a foreign page called it.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    internals.never_ask_for_own_address()
     threading.Thread(target=_prepare, daemon=True).start()
     sweeper = asyncio.create_task(_forget_those_who_left())
     yield
@@ -38,22 +37,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 
 async def _forget_those_who_left() -> None:
-    """Frees their data and stops their jobs.
-
-    Streamlit keeps a session for a while, in case its visitor reconnects, and by itself drops it only when
-    another visitor leaves. It has no public way to do so sooner; a browser test pins this one.
-    """
     while True:
+        await asyncio.to_thread(vault.clear_old)
         await asyncio.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
-        sessions: Any = runtime.get_instance()._session_mgr
-        with sessions._storage_lock:
-            expired = sessions._session_storage._cache.expire()
-        for _, visitor in expired:
-            visitor.session.shutdown()
-            # The runtime's loop still refers to the last session that it served.
-            visitor.session._session_state = SessionState()
-        if expired:
-            gc.collect()
+        internals.end_expired_sessions()
 
 
 @cache

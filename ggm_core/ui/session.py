@@ -1,25 +1,42 @@
-"""What belongs to one visitor. Widgets forget on a page switch; this does not."""
+"""What one connection remembers between runs of the page. Work that must outlive it belongs in ``tab``."""
 
+import secrets
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-import streamlit as st
+from ggm_core.study.recent import Recent
+from ggm_core.ui import internals
 
 T = TypeVar("T")
 
 
 def session_value(name: str, make: Callable[[], T]) -> T:
-    """The visitor's one object of this name, made on first use."""
-    key = f"kept.{name}"
-    if key not in st.session_state:
-        st.session_state[key] = make()
-    return st.session_state[key]
+    """The session's one object of this name, made on first use."""
+    values = _values()
+    if name not in values:
+        values[name] = make()
+    return values[name]
 
 
 def remembered(name: str, inputs: Hashable, compute: Callable[[], T], most: int = 1) -> T:
-    """``compute()``, reused while ``inputs`` is among the visitor's ``most`` recent under this name."""
-    results: dict[Hashable, Any] = session_value(f"results.{name}", dict)
-    results[inputs] = results.pop(inputs) if inputs in results else compute()
-    while len(results) > most:
-        del results[next(iter(results))]
-    return results[inputs]
+    """``compute()``, reused while ``inputs`` is among the session's ``most`` recent under this name."""
+    return session_value(f"recent.{name}", lambda: Recent(most)).get(inputs, compute)
+
+
+def nonce() -> str:
+    """Tells this session's widgets and messages from an earlier one's, which the browser may send again."""
+    return session_value("nonce", lambda: secrets.token_hex(4))
+
+
+def forget_all_but(*names: str) -> None:
+    for name in _values().keys() - set(names):
+        del _values()[name]
+
+
+def _values() -> dict[str, Any]:
+    state = internals.state()
+    try:
+        return state["ggm"]
+    except KeyError:
+        state["ggm"] = {}
+        return state["ggm"]

@@ -3,7 +3,7 @@
 import html
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,10 +12,11 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.errors import GGMError
+from ggm_core.study.vault import KEPT_DAYS
 from ggm_core.text import LANGUAGES
-from ggm_core.ui import bridge, controls
+from ggm_core.ui import bridge, controls, tab
 from ggm_core.ui.server import compile_solvers
-from ggm_core.ui.session import session_value
+from ggm_core.ui.session import nonce, session_value
 from ggm_core.ui.words import language, preferences, say, t
 
 ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
@@ -25,6 +26,7 @@ _PATIENCE = 0.2
 
 def begin() -> None:
     address_query().clear()
+    _waits().clear()
     projected = _style("projector.css") if preferences()["projector"] else ""
     st.html(f"<style>{_style('app.css')}{projected}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
     with st.sidebar:
@@ -36,15 +38,47 @@ def begin() -> None:
             LANGUAGES.__getitem__,
             label_visibility="collapsed",
         )
+        forget = st.popover(
+            t("tab.forget"), icon=":material/delete:", type="tertiary", key=f"forget-{nonce()}"
+        )
+        with forget, st.container(width=330):
+            say(t("tab.about", days=KEPT_DAYS), tone="quiet")
+            st.button(t("tab.forget_now"), type="primary", on_click=tab.forget)
+    tab.keep()
+    with st.container(key="tab-notices"):
+        _losses()
+
+
+def _losses() -> None:
+    own = tab.tab()
+    if own.lost:
+        with controls.row(vertical_alignment="center", gap="xsmall"):
+            say(t("tab.lost"), tone="error")
+            st.button(t("study.dismiss"), key="dismiss-lost", on_click=lambda: setattr(own, "lost", False))
+    if own.vault.failure:
+        say(t("tab.not_kept", cause=own.vault.failure), tone="note")
 
 
 def finish(page: str) -> None:
+    tab.keep()
     query = {"lang": language(), "projector": "1" if preferences()["projector"] else None, **address_query()}
     shown = {name: value for name, value in query.items() if value}
     with st.container(key="unseen"):
         bridge.send("page", "page", {"page": page, "language": language(), "query": shown})
+        tab.tell_browser()
     arrival_link()
     compile_solvers()
+    for wait in _waits():
+        wait()
+
+
+def after_page(wait: Callable[[], None]) -> None:
+    """For something that blocks, such as following a job. All else is first drawn and kept."""
+    _waits().append(wait)
+
+
+def _waits() -> list[Callable[[], None]]:
+    return session_value("waits", list)
 
 
 def address_query() -> dict[str, str | None]:
@@ -54,7 +88,7 @@ def address_query() -> dict[str, str | None]:
 
 def arrival_link() -> str | None:
     """The state in the address that the visitor came by. It is given once."""
-    waiting = session_value("arrival", lambda: [st.query_params.get("s")])
+    waiting = session_value("arrival", lambda: [(tab.first_query() or {}).get("s")])
     return waiting.pop() if waiting else None
 
 

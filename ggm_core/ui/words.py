@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -9,13 +10,16 @@ import streamlit as st
 from ggm_core.errors import GGMError
 from ggm_core.text import LANGUAGES, Message, translate
 from ggm_core.ui.session import session_value
+from ggm_core.ui.tab import first_query
 
 _LONGEST_NOTES = 330
 """Bytes of notes that fill two lines, in either language. More are folded away."""
 
 
 def preferences() -> dict[str, Any]:
-    return session_value("preferences", _first_preferences)
+    if (query := first_query()) is None:
+        return _preferences_in(st.query_params)
+    return session_value("preferences", lambda: _preferences_in(query))
 
 
 def language() -> str:
@@ -48,10 +52,10 @@ def literal(text: str) -> str:
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
-def _first_preferences() -> dict[str, Any]:
-    asked = st.query_params.get("lang")
+def _preferences_in(query: Mapping[str, str]) -> dict[str, Any]:
+    asked = query.get("lang")
     browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
     return {
         "language": asked if asked in LANGUAGES else browser,
-        "projector": st.query_params.get("projector") == "1",
+        "projector": query.get("projector") == "1",
     }

@@ -2,45 +2,65 @@
 
 import streamlit as st
 
+from ggm_core.analysis.topics import TOPICS
+from ggm_core.study import edits
 from ggm_core.ui import controls, linked, routes, shell
-from ggm_core.ui.study import method, notices, reading, sections, source, view
-from ggm_core.ui.study.pipeline import current_picture, read_file
-from ggm_core.ui.study.state import study
+from ggm_core.ui.lecture.state import open_model
+from ggm_core.ui.study import columns, method, nodes, notices, reading, sections, source, studies, view
+from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import say, t
 
-work = study()
-read_file()
-table = work.table
+
+def toolbar(work: Open) -> None:
+    if work.rereadable:
+        reading.file_menu(work)
+    if table := work.table:
+        columns.column_menu(work, table)
+        method.statistics_menu(work, table)
+        method.method_menu(work, table)
+        if table.is_matrix:
+            reading.size_input(work)
+
+
+def look_menus(work: Open) -> None:
+    studies.study_menu(work)
+    if work.table:
+        nodes.nodes_menu(work, work.drawn)
+        linked.view_menu(work.key, work.study.view, lambda **change: work.edit(edits.view(**change)))
+
+
+work = Open.current()
 with shell.heading(routes.title("estimate")):
-    if table:
-        method.nodes_menu()
-        linked.view_menu(linked.data_view())
+    if work:
+        look_menus(work)
 with controls.row(gap="xsmall", vertical_alignment="center", key="setup"):
     source.uploader()
     source.paste_menu()
     source.example_menu()
-    reading.file_menu()
-    if table:
-        reading.column_menu(table)
-        method.statistics_menu(table)
-        method.method_menu(table)
-        if table.is_matrix:
-            reading.size_input()
+    if work:
+        toolbar(work)
 
 with st.container():
-    picture = current_picture()
-    if table and table.awaits_order:
-        reading.word_orders(table)
-    if picture:
-        notices.show_notices(picture.fit)
+    if work:
+        work.estimate()
+    studies.show_problems(work)
+    if work and work.table and work.table.awaits_order:
+        reading.word_orders(work, work.table)
+    if work and work.picture:
+        notices.show_notices(work, work.picture.fit)
 
-if picture:
-    view.show_fit(picture)
-    sections.show_sections(picture)
-    view.send_sweep(picture)
-elif not table:
+if not work:
     say(t("estimate.invite"), tone="lead")
     source.example_cards()
     say(t("estimate.formats"), tone="quiet")
-elif not table.awaits_order:
-    reading.data_section(table, table)
+elif picture := work.picture:
+    view.show_fit(work, picture)
+    sections.show_sections(work, picture)
+    with controls.row(key="ways", vertical_alignment="center"):
+        for topic in TOPICS.values():
+            routes.link(topic.name, icon=f":material/{topic.icon}:")
+        if st.button(t("estimate.to_lecture"), icon=":material/school:"):
+            open_model(picture.fit.model, work.desk.whole(work.study, picture).arrangement.positions)
+    view.send_sweep(work, picture)
+elif work.table and not work.table.awaits_order:
+    columns.data_section(work, work.table)

@@ -20,11 +20,12 @@ from ggm_core.lessons.recovery import (
 )
 from ggm_core.lessons.recovery_panels import CURVES, GRID, curve_panels
 from ggm_core.model.arrays import Array
+from ggm_core.study import edits
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import Slider, send_frames, show_board
 from ggm_core.ui.lecture import prose, sharing
 from ggm_core.ui.session import session_value
-from ggm_core.ui.study.state import study
+from ggm_core.ui.study.state import open_sample
 from ggm_core.ui.words import language, say, t
 
 store = sharing.lab_settings("recovery", FIELDS)
@@ -97,5 +98,4 @@ curves = dict(zip(chosen, np.reshape(points, (-1, len(CURVE_SIZES), 3)), strict=
 show_board("curves", curve_panels(CURVE_SIZES, curves, store["p"], language()), CURVES)
 if st.button(t("recovery.send"), icon=":material/arrow_forward:"):
     truth, _ = truth_of(store["kind"], store["p"])
-    study().open_rows(truth.sample(store["n"], store["draw"]), truth.names)
-    st.switch_page(routes.script("estimate"))
+    open_sample(truth.sample(store["n"], store["draw"]), truth.names, edits.method(store["method"]))

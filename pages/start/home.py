@@ -3,16 +3,17 @@
 from ggm_core.figures.linked import View, arrange, linked_panels
 from ggm_core.lessons.catalogue import textbook
 from ggm_core.ui import controls, linked, routes, shell
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language, say, t
 
 marks = textbook("marks")
+chosen: dict[str, str] = session_value("home-view", dict)
+view = View(**chosen)
 with shell.heading(t("home.title")):
-    linked.view_menu(linked.data_view())
+    linked.view_menu("home", view, chosen.update)
 say(t("home.lead"), tone="lead")
-view = View(**linked.data_view())
-linked.show_model(
-    "home", marks.model, marks.rows, linked_panels(marks.model, view, arrange(marks.model, view), language())
-)
+drawn = linked_panels(marks.model, view, arrange(marks.model, view), language(), scope="home")
+linked.show_model("home", "home", marks.model, marks.rows, drawn)
 with controls.row(key="ways"):
     routes.link(routes.LECTURE[0], t("home.lecture"), icon=":material/school:")
     routes.link("gmrf", t("home.playground"), icon=":material/hub:")

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
@@ -31,12 +32,26 @@ def launch(playwright):
 
 
 @contextmanager
-def server(command=(sys.executable, "-m", "ggm_core", "--no-browser", "--port"), folder=ROOT, log=None):
-    """Runs the command with a free port appended, and yields its address and process."""
-    with socket.create_server(("127.0.0.1", 0)) as trial:
+def server(
+    command=(sys.executable, "-m", "ggm_core", "--no-browser", "--port"),
+    folder=ROOT,
+    log=None,
+    port=0,
+    state=None,
+):
+    """Runs the command with a port appended, and yields its address and process.
+
+    The visitors' work is kept in the folder ``state``, or else in one that goes with the server.
+    """
+    with socket.create_server(("127.0.0.1", port)) as trial:
         port = trial.getsockname()[1]
+    own = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     process = subprocess.Popen(
-        [*command, str(port)], cwd=folder, stdout=log or subprocess.DEVNULL, stderr=log
+        [*command, str(port)],
+        cwd=folder,
+        env=os.environ | {"GGM_STATE_DIR": str(state or own.name)},
+        stdout=log or subprocess.DEVNULL,
+        stderr=log,
     )
     address = f"http://127.0.0.1:{port}"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -55,6 +70,7 @@ def server(command=(sys.executable, "-m", "ggm_core", "--no-browser", "--port"),
             process.wait(10)
         except subprocess.TimeoutExpired:
             process.kill()
+        own.cleanup()
 
 
 class Visitor:
@@ -78,6 +94,11 @@ class Visitor:
         self.page.locator(".ggm-board[data-drawn]" if board else ".ggm-heading").first.wait_for()
         return self.settle()
 
+    def reload(self, board=True):
+        self.page.reload()
+        self.page.locator(".ggm-board[data-drawn]" if board else ".ggm-heading").first.wait_for()
+        return self.settle()
+
     def settle(self):
         """Waits until Python has finished and the page has been still for a moment."""
         self.page.evaluate("window.busyAt = performance.now()")
@@ -97,6 +118,11 @@ class Visitor:
 
     def press(self, text):
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        return self.settle()
+
+    def button(self, name):
+        """By its accessible name, which may not be on show."""
+        self.page.get_by_role("button", name=name).filter(visible=True).first.click()
         return self.settle()
 
     def choose(self, label, option):

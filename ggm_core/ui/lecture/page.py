@@ -32,7 +32,7 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
     with shell.heading(f"{routes.LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
         settings.preset_menu(lesson, stage)
         if scene.uses_model:
-            view_menu(room.view)
+            view_menu("lecture", stage.view, room.view.update)
         sharing.share_stage(lesson, stage)
     with controls.row(vertical_alignment="center", gap="xsmall"):
         settings.scene_controls(lesson, stage)

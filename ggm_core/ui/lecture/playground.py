@@ -11,7 +11,7 @@ from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.links import LONGEST_NAME, MOST_NODES
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.model import editing
-from ggm_core.ui import controls, routes
+from ggm_core.ui import controls
 from ggm_core.ui.board import places
 from ggm_core.ui.lecture.state import classroom
 from ggm_core.ui.session import session_value
@@ -116,7 +116,8 @@ def _sample_menu(lesson: Lesson, stage: Stage) -> None:
             stage.t("download"), sample, "sample.csv", "text/csv", on_click="ignore", width="stretch"
         )
         if st.button(stage.t("send"), type="primary", width="stretch"):
-            from ggm_core.ui.study.state import study  # Loads the estimators, which no lesson waits for.
+            from ggm_core.ui.study.state import (
+                open_sample,  # Loads the estimators, which no lesson waits for.
+            )
 
-            study().open_rows(stage.model.sample(store["rows"], store["seed"]), stage.model.names)
-            st.switch_page(routes.script("estimate"))
+            open_sample(stage.model.sample(store["rows"], store["seed"]), stage.model.names)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from ggm_core.lessons.catalogue import TOYS
 from ggm_core.lessons.fields import OneOf, Steps
 from ggm_core.lessons.lesson import Lesson, Stage
@@ -14,14 +12,13 @@ from ggm_core.ui.words import t
 
 
 def preset_menu(lesson: Lesson, stage: Stage) -> None:
-    key = f"presets-{lesson.topic}-{stage.language}"
-    st.menu_button(
+    controls.actions(
         t("lesson.presets"),
+        f"presets-{lesson.topic}",
         list(lesson.presets),
-        key=key,
+        lambda name: classroom().change(lesson, partial(lesson.preset, name=name)),
         icon=":material/lightbulb:",
         format_func=lambda name: stage.t(f"preset.{name}.name"),
-        on_click=lambda: classroom().change(lesson, partial(lesson.preset, name=st.session_state[key])),
     )
 
 

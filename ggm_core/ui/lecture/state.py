@@ -7,8 +7,12 @@ from typing import Any
 
 from ggm_core.errors import GGMError
 from ggm_core.figures.linked import View
+from ggm_core.figures.positions import Positions
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.recipe import Recipe
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.ui import routes
+from ggm_core.ui.board import places
 from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language
 
@@ -57,3 +61,11 @@ class Classroom:
 
 def classroom() -> Classroom:
     return session_value("classroom", Classroom)
+
+
+def open_model(model: Gaussian, positions: Positions) -> None:
+    """Goes to the playground with a model of the visitor's data."""
+    recipe = Recipe.from_data(model)
+    classroom().use(recipe)
+    places().replace(recipe.scope, positions)
+    routes.go("gmrf")

@@ -1,6 +1,7 @@
 """Taking a result away: the report, the saved analysis, figures and tables."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -14,33 +15,43 @@ from ggm_core.export.report import report
 from ggm_core.export.script import script
 from ggm_core.export.svg import panel_svg
 from ggm_core.figures.panels import Panel
+from ggm_core.study import runs
 from ggm_core.study.picture import Picture
 from ggm_core.study.saved import SUFFIX, analysis_bytes
+from ggm_core.text import catalogue
 from ggm_core.ui import controls
-from ggm_core.ui.board import places
-from ggm_core.ui.session import remembered
-from ggm_core.ui.study.pipeline import SCOPE, as_dragged
-from ggm_core.ui.study.state import study
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.study.view import linked_panels
 from ggm_core.ui.words import language, say, t
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], **options: Any) -> None:
     """The file is made on the click, outside the page's run, so ``make`` may not use the session."""
-    st.download_button(
-        label, make, name, on_click="ignore", icon=":material/download:", key=f"download-{name}", **options
-    )
+    options = {"on_click": "ignore", **options}
+    st.download_button(label, make, name, icon=":material/download:", key=f"download-{name}", **options)
 
 
-def report_button(picture: Picture) -> None:
-    """The report includes whatever resampling has been run on this fit."""
-    extras = [job.result for job in study().jobs.values() if job.result]
-    make = partial(report, as_dragged(picture), *extras, language=language())
+def reported(work: Open, picture: Picture) -> Picture:
+    """With one run of each analysis that has been finished on this fit."""
+    whole = work.desk.whole(work.study, picture)
+    return replace(whole, results=tuple(runs.for_report(work.study, whole.current_results)))
+
+
+def report_button(work: Open, picture: Picture) -> None:
+    make = partial(report, reported(work, picture), language=language())
     download(t("download.report"), f"{_stem(picture)}-report.html", make, type="primary")
 
 
-def figure_buttons(drawn: Mapping[str, Panel], labels: Mapping[str, str]) -> None:
+def save_button(work: Open, picture: Picture) -> None:
+    make = partial(analysis_bytes, work.desk.whole(work.study, picture))
+    download(
+        t("download.save"), _stem(picture) + SUFFIX, make, on_click=partial(work.desk.mark_saved, work.key)
+    )
+
+
+def figure_buttons(work: Open, drawn: Mapping[str, Panel], labels: Mapping[str, str]) -> None:
     """An SVG and a PNG of each network or heatmap, by file name."""
-    pinned, refusal = dict(places().pinned.get(SCOPE, {})), None
+    pinned, refusal = dict(work.study.pinned), None
     with controls.row(gap="small"):
         for name, panel in drawn.items():
             vector = partial(panel_svg, panel, pinned)
@@ -57,24 +68,25 @@ def figure_buttons(drawn: Mapping[str, Panel], labels: Mapping[str, str]) -> Non
         say(refusal, tone="note")
 
 
-def section(picture: Picture) -> None:
-    arranged, lang = as_dragged(picture), language()
+def section(work: Open, picture: Picture) -> None:
+    arranged, drawn = reported(work, picture), linked_panels(picture)
     with controls.row(vertical_alignment="center"):
-        report_button(picture)
+        report_button(work, picture)
         say(t("download.report_about"), tone="quiet")
     with controls.row(vertical_alignment="center"):
-        download(t("download.save"), _stem(picture) + SUFFIX, partial(analysis_bytes, arranged))
+        save_button(work, picture)
         say(t("download.save_about"), tone="quiet")
-    drawn = remembered("linked", (picture, lang), lambda: picture.panels(lang))
     figure_buttons(
+        work,
         {name: drawn[key] for name, key in FIGURES.items()},
         {name: t(f"download.figure.{name}") for name in FIGURES},
     )
     with controls.row(gap="xsmall"):
         for name, make in data_files(arranged).items():
-            download(t(f"download.{PurePath(name).stem}"), name, make)
+            stem = PurePath(name).stem
+            download(catalogue(language()).get(f"download.{stem}", stem), name, make)
     with st.expander(t("report.code")):
-        st.code(script(picture.fit), language="python", wrap_lines=True)
+        st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)
 
 
 def _raster(vector: Callable[[], str]) -> bytes:

@@ -1,186 +1,105 @@
-"""The menus for the method, for the statistics that it is given, and for the look of the nodes."""
+"""The menus for the method, and for the statistics that it is given."""
 
-import re
-from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from ggm_core.data.dataset import Dataset
-from ggm_core.errors import GGMError
-from ggm_core.estimation.settings import CHOICES, METHODS
+from ggm_core.estimation.method import METHODS
+from ggm_core.estimation.settings import COVARIATES, ROWS_ONLY, SHARED
+from ggm_core.options import Choice, Edges, Number, Option
 from ggm_core.reading.pairs import read_edges
 from ggm_core.statistics.rows import can_adjust_for
-from ggm_core.study.picture import COLOURS, SIZES
+from ggm_core.study import edits
+from ggm_core.study.described import statistics_in_force
+from ggm_core.study.study import Edit, Study
+from ggm_core.text import Message
 from ggm_core.ui import controls
-from ggm_core.ui.study.choices import FIXED
-from ggm_core.ui.study.state import study
-from ggm_core.ui.words import say, t
+from ggm_core.ui.study.options import Field, show_option
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.words import language, say, t
+
+_BY_HAND = "\0"
 
 
-def _named(prefix: str) -> Callable[[str], str]:
-    return lambda value: t(f"{prefix}.{value}")
+def method_menu(work: Open, table: Dataset) -> None:
+    titles = {name: method.title.text(language()) for name, method in METHODS.items()}
 
+    def chosen(name: str) -> Edit:
+        return edits.method(name, work.picture.fit.graph.edges if work.picture else ())
 
-def method_menu(table: Dataset) -> None:
-    work = study()
-    common, own = work.choices.common, work.choices.own
-
-    def chosen() -> None:
-        if common["method"] != "given":
-            work.changed()
-        elif work.fit and not own["given"]["graph"]:
-            _start_from(work.fit.graph.edges, seen=True)
-
-    with st.popover(t("method.menu", method=t(f"method.name.{common['method']}")), key="method"):
+    with st.popover(t("method.menu", method=titles[work.study.method]), key="method"):
         left, right = st.container(width=680).columns([1.5, 1])
         with left:
-            captions = [t(f"method.when.{method}") for method in METHODS]
-            controls.bound(
+            work.widget(
                 st.radio,
                 t("method.label"),
-                common,
                 "method",
-                METHODS,
-                format_func=_named("method.name"),
-                captions=captions,
-                then=chosen,
-                label_visibility="collapsed",
+                work.study.method,
+                chosen,
+                list(titles),
+                format_func=titles.get,
+                captions=[method.when.text(language()) for method in METHODS.values()],
+                **controls.BARE,
             )
         with right:
-            _own_options(common["method"], table)
+            _own_options(work, table)
 
 
-def _own_options(method: str, table: Dataset) -> None:
-    work = study()
-    store = work.choices.own[method]
-
-    def number(option: str, low: float, high: float, step: float) -> None:
-        low, high = min(low, store[option]), max(high, store[option])
-        controls.bound(
-            st.number_input,
-            t(f"method.{option}"),
-            store,
-            option,
-            low,
-            high,
-            step=step,
-            format="%g",
-            key=f"{method}-{option}",
-            then=work.changed,
-        )
-
-    def one_of(option: str, choices: tuple[str, ...]) -> None:
-        controls.bound(
-            st.radio,
-            t(f"method.{option}"),
-            store,
-            option,
-            choices,
-            format_func=_named("method.choice"),
-            then=work.changed,
-        )
-
-    if "gamma" in store:
-        number("gamma", 0.0, 10.0, 0.25)
-    if "selection" in store:
-        one_of("selection", (*CHOICES["selection"], FIXED))
-        if store["selection"] == FIXED:
-            number("penalty", 0.0, 1.0, 0.01)
-    if "correction" in store:
-        one_of("correction", CHOICES["correction"])
-        number("alpha", 0.0001, 0.5, 0.01)
-    if "graph" in store:
-        _graph_options(table)
-    if not store:
+def _own_options(work: Open, table: Dataset) -> None:
+    method, values = METHODS[work.study.method], work.study.own_options()
+    rivals = {option.instead_of: option for option in method.options if isinstance(option, Number)}
+    for option in method.options:
+        name, value = f"{method.name}-{option.name}", values[option.name]
+        place = Field(work, name, value, partial(_own, option), [column.name for column in table.columns])
+        if isinstance(option, Edges):
+            _edge_list(work, table)
+        elif isinstance(option, Choice) and (rival := rivals.get(option.name)):
+            choices = {**option.choices, _BY_HAND: Message("method.choice.fixed")}
+            place = replace(place, value=value or _BY_HAND, edit=partial(_own_or_by_hand, option, rival))
+            show_option(replace(option, choices=choices), place)
+        elif value is not None:
+            show_option(option, place)
+    if not method.options:
         say(t("method.no_options"), tone="quiet")
 
 
-def _graph_options(table: Dataset) -> None:
-    work = study()
-    store = work.choices.own["given"]
+def _own(option: Option, value: Any) -> Edit:
+    return edits.own(**{option.name: value})
 
+
+def _own_or_by_hand(option: Choice, rival: Number, value: str) -> Edit:
+    return _own(rival, rival.start) if value == _BY_HAND else _own(option, value)
+
+
+def _edge_list(work: Open, table: Dataset) -> None:
     def uploaded(_name: str, content: bytes) -> None:
-        try:
-            _start_from(read_edges(content, work.fit.model.names if work.fit else table.names), seen=False)
-        except GGMError as error:
-            work.refusal = error.with_traceback(None)
+        def edit(study: Study) -> Study:
+            names = [name for name in study.chosen_columns(table) if name not in study.covariates(table)]
+            return edits.graph(read_edges(content, tuple(names)), False)(study)
+
+        work.edit(edit)
 
     say(t("given.upload"), tone="quiet")
     controls.uploader(t("given.upload"), "edges", uploaded)
-    st.button(t("given.clear"), on_click=_start_from, args=((), store["graph_from_data"]), width="stretch")
-    controls.bound(st.checkbox, t("given.seen"), store, "graph_from_data")
+    work.button(t("given.clear"), "clear", edits.own(graph=()), width="stretch")
 
 
-def _start_from(edges: tuple[tuple[str, str], ...], seen: bool) -> None:
-    work = study()
-    work.choices.own["given"].update(graph=edges, graph_from_data=seen)
-    work.refusal = None
+def statistics_menu(work: Open, table: Dataset) -> None:
+    parts = [part.text(language()) for part in statistics_in_force(work.study, work.data or table)]
+    offered = [column.name for column in table.columns if can_adjust_for(column)]
 
-
-def statistics_menu(table: Dataset) -> None:
-    work = study()
-    common = work.choices.common
-    blanks = not table.is_matrix and any(column.blanks for column in table.columns if column.usable)
-    parts = [
-        t(f"statistics.name.{common['correlation']}"),
-        *[t(f"statistics.name.{common['missing']}")] * blanks,
-    ]
-    parts = [t("statistics.matrix")] if table.is_matrix else parts
-    label = " · ".join([*parts, *[t("statistics.adjusted")] * bool(common["covariates"])])
-    with st.popover(label, key="statistics"), st.container(width=620):
-        for option, column in zip(
-            () if table.is_matrix else ("correlation", "missing"), st.columns(2), strict=False
-        ):
-            with column:
-                controls.bound(
-                    st.radio,
-                    t(f"statistics.{option}"),
-                    common,
-                    option,
-                    CHOICES[option],
-                    format_func=_named("statistics.name"),
-                    captions=[t(f"statistics.when.{choice}") for choice in CHOICES[option]],
-                    then=work.changed,
-                )
-        offered = [column.name for column in table.columns if can_adjust_for(column)]
-        common["covariates"] = [name for name in common["covariates"] if name in offered]
-        controls.bound(
-            st.multiselect,
-            t("statistics.covariates"),
-            common,
-            "covariates",
-            offered,
-            placeholder=t("statistics.none"),
-            then=work.changed,
-            select_all=False,
+    def show(option: Option) -> None:
+        value = work.study.shared[option.name]
+        show_option(
+            option, Field(work, option.name, value, lambda new: edits.shared(**{option.name: new}), offered)
         )
 
-
-def nodes_menu() -> None:
-    work = study()
-
-    def coloured() -> None:
-        if work.nodes["colour"] == "given" and work.fit and not work.groups:
-            # Items of a questionnaire are usually its scales' names with a number after them.
-            stems = {name: re.sub(r"[\W_]*\d.*", "", name) for name in work.fit.model.names}
-            work.groups = stems if 1 < len(set(stems.values())) <= len(stems) / 2 else {}
-
-    with st.popover(t("nodes.menu"), icon=":material/bubble_chart:", key="nodes"), st.container(width=340):
-        controls.menu(t("nodes.size"), work.nodes, "size", SIZES, _named("measure"), key="node-size")
-        controls.choice(
-            t("nodes.colour"), work.nodes, "colour", COLOURS, _named("nodes.choice"), then=coloured
-        )
-        if work.nodes["colour"] == "given" and work.fit:
-            names = work.fit.model.names
-            frame = pd.DataFrame(
-                {"variable": names, "community": [work.groups.get(name, "") for name in names]}
-            )
-            controls.editor(
-                "groups",
-                frame,
-                lambda row, _, label: work.groups.update({names[row]: (label or "").strip()}),
-                column_config={name: t(f"column.{name}") for name in frame.columns},
-                disabled=["variable"],
-                hide_index=True,
-            )
+    with st.popover(" · ".join(parts) or t("statistics.matrix"), key="statistics"), st.container(width=620):
+        if not table.is_matrix:
+            for name, column in zip(ROWS_ONLY, st.columns(len(ROWS_ONLY)), strict=True):
+                with column:
+                    show(SHARED[name])
+        show(COVARIATES)

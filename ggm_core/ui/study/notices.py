@@ -1,7 +1,6 @@
 """What stands above the linked view: the headline, the caveats, and their remedies."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -9,11 +8,13 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.export.record import caveats, headline
 from ggm_core.figures.naming import shortened
 from ggm_core.statistics.checks import Finding
+from ggm_core.study import edits
+from ggm_core.study.study import Edit
 from ggm_core.ui import controls
-from ggm_core.ui.study.state import study
+from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import literal, say, t
 
-Remedies = dict[str, Callable[[], None]]
+Remedies = dict[str, Edit]
 """What each button does, by its label."""
 
 _INSTEAD = {
@@ -22,55 +23,54 @@ _INSTEAD = {
     "sample.indefinite_polychoric": {"correlation": "spearman"},
     "sample.indefinite_pairwise": {"missing": "em"},
 }
+# More would push the notes onto a third line.
 _MOST_BUTTONS = 3
 
 
-def show_notices(fit: Fit) -> None:
+def show_notices(work: Open, fit: Fit) -> None:
     with st.container(key="numbers-headline"):
         say(headline(fit), tone="lead")
     if notes := caveats(fit):
         with controls.row(vertical_alignment="center", gap="xsmall", key="notes"):
             # What bears on the statistics comes last in the list, and should be read first.
             say(*reversed(notes), tone="note")
-            if study().up_to_date:
-                buttons(dict(list(_remedies(fit).items())[:_MOST_BUTTONS]), "note")
+            buttons(work, dict(list(_remedies(work, fit).items())[:_MOST_BUTTONS]), "note")
 
 
-def buttons(remedies: Remedies, place: str) -> None:
-    for label, action in remedies.items():
-        st.button(label, on_click=action, key=f"{place}-{label}")
+def buttons(work: Open, remedies: Remedies, place: str) -> None:
+    for label, edit in remedies.items():
+        work.button(label, f"{place}-{label}", edit)
 
 
 def remedy_for(finding: Finding) -> Remedies:
-    if finding.drop:
-        return {t("remedy.drop"): partial(study().use, list(finding.drop), False)}
-    return _switch(dict(finding.settings))
+    return {t("remedy.drop"): edits.use(finding.drop, False)} if finding.drop else _switch(finding.settings)
 
 
-def _switch(settings: dict[str, str]) -> Remedies:
+def _switch(settings: Mapping[str, str]) -> Remedies:
     return {
-        t("remedy.use", choice=t(f"statistics.name.{value}")): partial(study().choose, **settings)
+        t("remedy.use", choice=t(f"statistics.name.{value}")): edits.shared(**settings)
         for value in settings.values()
     }
 
 
-def _remedies(fit: Fit) -> Remedies:
-    work, remedies = study(), Remedies()
+def _remedies(work: Open, fit: Fit) -> Remedies:
+    remedies, table = Remedies(), work.table or fit.data
     for notice in fit.notices:
-        remedies |= _switch(_INSTEAD.get(notice.code, {}))
-        if (file := work.table_file) and notice.code.endswith(("code_found", "code_suspected")):
-            option, code = (
-                "not_missing" if notice.code.endswith("found") else "missing_codes",
-                notice.details["value"],
-            )
-            remedies[t(f"remedy.{option}", code=code)] = partial(
-                file.options.update, {option: (*file.options[option], code)}
-            )
-    if (table := work.table) and (file := work.table_file) and any(scale.suggested for scale in table.scales):
-        remedies[t("remedy.orders")] = partial(file.options.update, suggested_orders=True)
-    for column in table.columns if table else ():
-        if column.usable and not column.used and column.name not in (*work.used, *fit.settings.covariates):
-            remedies[t("remedy.bring_back", name=literal(shortened(column.name, 14)))] = partial(
-                work.use, [column.name]
+        remedies |= _switch(_INSTEAD.get(notice.kind, {}))
+        # A saved analysis cannot be read again, and its notices have no codes.
+        if notice.code.endswith(("code_found", "code_suspected")):
+            option = "not_missing" if notice.code.endswith("found") else "missing_codes"
+            code = notice.details["value"]
+            remedies[t(f"remedy.{option}", code=code)] = edits.reading_also(option, code)
+    if work.rereadable and any(scale.suggested for scale in table.scales):
+        remedies[t("remedy.orders")] = edits.reading(suggested_orders=True)
+    for column in table.columns:
+        if (
+            column.usable
+            and not column.used
+            and column.name not in (*work.study.used, *fit.settings.covariates)
+        ):
+            remedies[t("remedy.bring_back", name=literal(shortened(column.name, 14)))] = edits.use(
+                [column.name]
             )
     return remedies

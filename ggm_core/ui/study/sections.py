@@ -4,42 +4,40 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ggm_core.export import record, results
+from ggm_core.export import record
 from ggm_core.figures import checks
-from ggm_core.figures.centrality import centrality_panel, list_height
+from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.panels import Grid
 from ggm_core.figures.path import criterion_panel, weights_panel
-from ggm_core.lessons.recipe import Recipe
+from ggm_core.study import edits
 from ggm_core.study.picture import Picture
-from ggm_core.ui import controls, routes
+from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
-from ggm_core.ui.lecture.state import classroom
-from ggm_core.ui.session import remembered, session_value
-from ggm_core.ui.study import downloads, notices, reading, view
-from ggm_core.ui.study.state import study
+from ggm_core.ui.session import remembered
+from ggm_core.ui.study import columns, downloads, notices, view
+from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.tables import show_table
 from ggm_core.ui.words import language, say, t
 
 
-def edges(picture: Picture) -> None:
+def edges(work: Open, picture: Picture) -> None:
     fit = picture.fit
     if fit.tests:
         say(t("edges.tests", level=f"{1 - (fit.settings.alpha or 0):.1%}".replace(".0%", "%")), tone="quiet")
-    show_table(remembered("edges", fit, lambda: results.tests_table(fit) or results.edge_table(fit)))
-    if fit.settings.method == "given" and (worst := view.missed(fit)):
-        say(t("given.missed"))
-        show_table(results.missed_table(worst))
+    for place, (title, table) in enumerate(remembered("edges", fit, lambda: record.edge_tables(fit))):
+        if place and table.rows:
+            say(title)
+        show_table(table)
 
 
-def centrality(picture: Picture) -> None:
-    names = picture.fit.model.names
+def centrality(work: Open, picture: Picture) -> None:
+    table = picture.nodes.table()
     say(t("nodes.about"), tone="quiet")
-    panel = centrality_panel(names, picture.measures, language())
-    show_board("centrality", {"centrality": panel}, Grid(("centrality",), (1,), (list_height(len(names)),)))
-    show_table(results.centrality_table(picture))
+    show_board("centrality", *centrality_board(table, language()))
+    show_table(table)
 
 
-def path(picture: Picture) -> None:
+def path(work: Open, picture: Picture) -> None:
     fit, traced = picture.fit, view.path_of(picture.fit)
     say(t("path.about"), tone="quiet")
     drawn = {
@@ -47,12 +45,12 @@ def path(picture: Picture) -> None:
         "criterion": criterion_panel(traced, fit, language()),
     }
     show_board("path", drawn, Grid(("weights criterion",), (1.4, 1), (360,)))
-    if fit.settings.method not in view.LASSOS:
+    if not fit.settings.estimator.on_lasso_path:
         best = float(traced.penalties[traced.criterion.argmin()])
-        st.button(t("path.explore"), on_click=study().choices.fix_penalty, args=(best,))
+        work.button(t("path.explore"), "explore", edits.implied(penalty=best))
 
 
-def check(picture: Picture) -> None:
+def check(work: Open, picture: Picture) -> None:
     fit = picture.fit
     if not fit.check or not fit.sample.rows:
         say(t("check.matrix"))
@@ -61,7 +59,7 @@ def check(picture: Picture) -> None:
         applied = fit.settings.correlation != "pearson" and bool(finding.settings)
         with controls.row(vertical_alignment="center", gap="xsmall"):
             say(finding.message, tone="quiet" if applied else "note")
-            notices.buttons({} if applied else notices.remedy_for(finding), finding.kind)
+            notices.buttons(work, {} if applied else notices.remedy_for(finding), finding.kind)
     if not fit.check.findings:
         say(t("check.fine"), tone="yes")
     order, values = checks.by_concern(fit.check), fit.sample.rows.values
@@ -85,16 +83,15 @@ def check(picture: Picture) -> None:
     show_board("check", drawn, Grid(("histograms", "blanks"), (1,), heights))
 
 
-def data(picture: Picture) -> None:
-    if table := study().table:
-        reading.data_section(table, picture.fit.data if study().up_to_date else table)
+def data(work: Open, picture: Picture) -> None:
+    columns.data_section(work, work.table or picture.fit.data)
 
 
-def summary(picture: Picture) -> None:
+def summary(work: Open, picture: Picture) -> None:
     say(*record.account(picture.fit), *record.caveats(picture.fit))
 
 
-SECTIONS: dict[str, Callable[[Picture], None]] = {
+SECTIONS: dict[str, Callable[[Open, Picture], None]] = {
     "edges": edges,
     "centrality": centrality,
     "path": path,
@@ -105,22 +102,9 @@ SECTIONS: dict[str, Callable[[Picture], None]] = {
 }
 
 
-def show_sections(picture: Picture) -> None:
-    store = session_value("section", lambda: {"section": "edges"})
-    controls.choice(
-        t("estimate.section"),
-        store,
-        "section",
-        list(SECTIONS),
-        lambda name: t(f"estimate.tab.{name}"),
-        label_visibility="collapsed",
-        width="stretch",
+def show_sections(work: Open, picture: Picture) -> None:
+    section = controls.tabs(
+        "section", {name: t(f"estimate.tab.{name}") for name in SECTIONS}, width="stretch"
     )
     with st.container(key="numbers-section"):
-        SECTIONS[store["section"]](picture)
-    with controls.row(key="ways", vertical_alignment="center"):
-        routes.link("stability", icon=":material/replay:")
-        routes.link("compare", icon=":material/compare:")
-        if st.button(t("estimate.to_lecture"), icon=":material/school:"):
-            classroom().use(Recipe.from_data(picture.fit.model))
-            st.switch_page(routes.script("gmrf"))
+        SECTIONS[section](work, picture)

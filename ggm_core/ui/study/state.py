@@ -1,105 +1,110 @@
-"""One visitor's file, settings and results."""
+"""The tab's desk, and the open study as the widgets of one run see it."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import streamlit as st
+
 from ggm_core.data.dataset import Dataset
-from ggm_core.data.examples import example_bytes
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
-from ggm_core.estimation.fit import Fit
-from ggm_core.figures.positions import Positions
 from ggm_core.model.arrays import Array
-from ggm_core.ui.jobs import Job
-from ggm_core.ui.session import session_value
-from ggm_core.ui.study.choices import Choices
+from ggm_core.study.desk import Desk
+from ggm_core.study.picture import Picture
+from ggm_core.study.saved import is_analysis
+from ggm_core.study.source import Source
+from ggm_core.study.study import Edit, Study
+from ggm_core.ui import controls, routes, shell
+from ggm_core.ui.tab import tab_work
+from ggm_core.ui.words import t
+
+
+def desk() -> Desk:
+    return tab_work("desk", Desk)
+
+
+def open_sample(rows: Array, names: tuple[str, ...], edit: Edit = lambda study: study) -> None:
+    """Goes to the estimate page with simulated rows as a study of their own."""
+    work = desk()
+    work.open(Source.of_rows(rows, names), ReadOptions(header_row=1, kind="rows", columns=names))
+    if work.workspace.key and not work.workspace.notice:
+        work.apply(work.workspace.key, edit)
+    routes.go("estimate")
 
 
 @dataclass(eq=False)
-class File:
-    """The last file offered, whether or not it could be read, with the visitor's corrections."""
+class Open:
+    """An edit goes to this study, even if it arrives after another has been opened."""
 
-    name: str
-    content: bytes
-    example: str | None = None
-    options: dict[str, Any] = field(default_factory=lambda: asdict(ReadOptions()))
-    tried: dict[str, Any] | None = None
-    """The options that it was last read with."""
+    desk: Desk
+    key: str
+    study: Study
+    picture: Picture | None = None
     refusal: GGMError | None = None
 
+    @classmethod
+    def current(cls) -> "Open | None":
+        history = desk().workspace.history
+        return cls(desk(), history.key, history.study) if history else None
 
-@dataclass(eq=False)
-class Study:
-    file: File | None = None
-    table: Dataset | None = None
-    """The last table that could be read, before the edits below."""
-    table_file: File | None = None
-    used: dict[str, bool] = field(default_factory=dict)
-    ordinal: dict[str, bool] = field(default_factory=dict)
-    size: dict[str, Any] = field(default_factory=lambda: {"n": None})
-    choices: Choices = field(default_factory=Choices)
-    nodes: dict[str, Any] = field(default_factory=lambda: {"size": "none", "colour": "none"})
-    groups: dict[str, str] = field(default_factory=dict)
-    held: Positions | None = None
-    """The layout. It stays while the variables do, so that one graph can be compared with the next."""
-    laid_out: Dataset | None = None
-    """The table that the layout belongs to."""
-    fit: Fit | None = None
-    """The last result. It stays on screen while newer data or settings fail."""
-    up_to_date: bool = False
-    """Whether ``fit`` is of the present table and settings."""
-    refusal: GGMError | None = None
-    """Why the last edge list, edit or paste could not be used."""
-    jobs: dict[str, Job] = field(default_factory=dict)
+    @cached_property
+    def table(self) -> Dataset | None:
+        return self._unless_refused(self.desk.pipeline.table)
 
-    def open(self, name: str, content: bytes) -> None:
-        self.file, self.refusal = File(name, content), None
+    @cached_property
+    def data(self) -> Dataset | None:
+        return self._unless_refused(self.desk.pipeline.data)
 
-    def open_example(self, name: str) -> None:
-        self.file, self.refusal = File(f"{name}.csv", example_bytes(name), name), None
+    @property
+    def rereadable(self) -> bool:
+        """A saved analysis holds cells that have already been read."""
+        return not is_analysis(self.study.source.name, self.study.source.content)
 
-    def open_rows(self, rows: Array, names: tuple[str, ...]) -> None:
-        self.file = None
-        self.take(replace(Dataset.from_values(rows, names), name="sample.csv"))
+    @property
+    def drawn(self) -> list[str]:
+        """The variables in the graph."""
+        if not self.table:
+            return []
+        names = self.data.names if self.data else self.study.chosen_columns(self.table)
+        covariates = self.study.covariates(self.table)
+        return [name for name in names if name not in covariates]
 
-    def take(self, table: Dataset) -> None:
-        """Settings carry over to a table with the same columns, such as a corrected file, and to no other."""
-        again = self.file is not None and self.file is self.table_file
-        if not again:
-            self.size["n"] = table.matrix_n
-            if not self.table or _shape(self.table) != _shape(table):
-                self.used, self.ordinal, self.groups, self.choices = {}, {}, {}, Choices()
-                self.nodes.update(size="none", colour="none")
-        self.table, self.table_file, self.refusal = table, self.file, None
+    def estimate(self) -> None:
+        """Sets ``picture`` or ``refusal``."""
+        with shell.progress_bar(t("estimate.working")) as progress:
+            self.picture = self._unless_refused(lambda study: self.desk.pipeline.picture(study, progress))
 
-    def use(self, names: list[str], wanted: bool = True) -> None:
-        self.used.update(dict.fromkeys(names, wanted))
-        self.changed()
+    def edit(self, edit: Edit) -> None:
+        # A graph with few edges says too little about where the nodes of a later one belong.
+        shown = self.picture
+        held = (
+            shown.spring if shown and 2 * len(shown.fit.graph.edges) >= len(shown.fit.model.names) else None
+        )
+        self.desk.apply(self.key, edit, held)
 
-    def choose(self, **common: Any) -> None:
-        self.choices.common.update(common)
-        self.changed()
+    def widget(
+        self,
+        widget: Callable[..., Any],
+        label: str,
+        name: str,
+        value: Any,
+        edit: Callable[[Any], Edit],
+        *args: Any,
+        **options: Any,
+    ) -> None:
+        """``edit`` takes the widget's new value."""
+        controls.show(
+            widget, label, f"{name}-{self.key}", value, lambda new: self.edit(edit(new)), *args, **options
+        )
 
-    def changed(self) -> None:
-        self.refusal = None
+    def button(self, label: str, name: str, edit: Edit, **options: Any) -> None:
+        st.button(label, key=f"{name}-{self.key}", on_click=self.edit, args=(edit,), **options)
 
-    def lay_out_afresh(self) -> None:
-        self.held = None
-
-    def drop_job(self, kind: str) -> None:
-        if job := self.jobs.pop(kind, None):
-            job.stop()
-
-    def job(self, kind: str, subject: object) -> Job | None:
-        """The work of this kind, unless it was about something else; that is abandoned."""
-        if kind in self.jobs and self.jobs[kind].subject is not subject:
-            self.drop_job(kind)
-        return self.jobs.get(kind)
-
-
-def study() -> Study:
-    return session_value("study", Study)
-
-
-def _shape(table: Dataset) -> tuple[bool, list[str]]:
-    return table.is_matrix, [column.name for column in table.columns]
+    def _unless_refused(self, step: Callable[[Study], Any]) -> Any:
+        try:
+            return step(self.study)
+        except GGMError as error:
+            self.refusal = error
+            return None

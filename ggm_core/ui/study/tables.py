@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from ggm_core.export.results import Table, number_format
+from ggm_core.tables import Table, number_format
 from ggm_core.ui.words import language, say, t
 
 _MOST_ROWS = 20_000
 _WIDEST = 330
 
 
-def show_table(table: Table, **headings: str) -> None:
+def show_table(table: Table) -> None:
     frame = pd.DataFrame(table.rows[:_MOST_ROWS], columns=table.columns)
-    labels = dict(zip(table.columns, table.headings(language()), strict=True)) | headings
+    labels = dict(zip(table.columns, table.headings(language()), strict=True))
     columns = {
         name: st.column_config.NumberColumn(label, format=number_format(name))
         if frame[name].dtype == float

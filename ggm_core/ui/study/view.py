@@ -1,50 +1,70 @@
 """The linked view of the visitor's fit, with a live λ for the lasso and clickable edges for a given graph."""
 
-from dataclasses import replace
 from typing import Any
 
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.missed_edges import missed_edges
-from ggm_core.estimation.path import STEPS, Path, trace_path
+from ggm_core.estimation.path import GAMMA, STEPS, Path, trace_path
 from ggm_core.figures import panels, theme
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.path import weights_panel
 from ggm_core.solvers.lasso.ebic import penalty_grid
+from ggm_core.study import edits
+from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.picture import Picture
-from ggm_core.ui.board import Slider, send_frames
+from ggm_core.study.study import Edit
+from ggm_core.ui.board import Dragging, Slider, send_frames
 from ggm_core.ui.linked import chosen_pairs, show_model
 from ggm_core.ui.session import remembered
 from ggm_core.ui.shell import progress_bar
-from ggm_core.ui.study.state import study
+from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import language, t
 
 BOARD = "estimate"
-LASSOS = ("ebicglasso", "glasso")
 MOST_SWEPT = 100
 """With more variables than this, frames would be too large to send, and λ acts on release."""
 
 
-def show_fit(picture: Picture) -> None:
-    fit, lang = picture.fit, language()
-    drawn = remembered("linked", (picture, lang), lambda: picture.panels(lang))
+def dragging(work: Open) -> Dragging:
+    """Every network of one study shares its dragged positions."""
+    return Dragging(
+        "",
+        work.key,
+        work.study.pinned,
+        lambda name, place: work.edit(edits.entries("pinned", {name: place})),
+        lambda: work.edit(edits.setting(pinned=FrozenMap(), layout=FrozenMap())),
+    )
+
+
+def linked_panels(picture: Picture) -> panels.Panels:
+    return remembered("linked", (picture, language()), lambda: picture.panels(language()))
+
+
+def show_fit(work: Open, picture: Picture) -> None:
+    fit, drawn = picture.fit, linked_panels(picture)
     rows = remembered("adjusted", fit.sample, lambda: fit.sample.rows.adjusted() if fit.sample.rows else None)
-    board: dict[str, Any] = {"on_reset": study().lay_out_afresh}
-    if fit.settings.method == "given":
-        drawn, board["on_pick"] = drawn | {"pair": _test_panel(fit)}, lambda names, _: _toggle(picture, names)
-        chosen_pairs().pop(BOARD, None)
-    elif _slides(fit):
-        board["slider"] = _slider(picture)
+    board: dict[str, Any] = {"dragging": dragging(work)}
+
+    def toggle(names: list[str], _panel: str) -> None:
+        if len(names) == 2:
+            _edit_in_place(work, picture, edits.toggled_edge(*names))
+
+    if fit.settings.graph is not None:
+        drawn, board["on_pick"] = drawn | {"pair": _test_panel(fit)}, toggle
+        chosen_pairs().pop(work.key, None)
+    elif fit.settings.estimator.on_lasso_path:
+        board["slider"] = _slider(work, picture)
         if len(fit.model.names) <= MOST_SWEPT:
-            drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, lang)}
-    show_model(BOARD, fit.model, rows, drawn, **board)
+            drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, language())}
+    show_model(BOARD, work.key, fit.model, rows, drawn, **board)
 
 
-def send_sweep(picture: Picture) -> None:
+def send_sweep(work: Open, picture: Picture) -> None:
     """The picture at each λ of the path. It goes last on the page, so that nothing waits for it."""
     fit, lang = picture.fit, language()
-    if not _slides(fit) or len(fit.model.names) > MOST_SWEPT:
+    if not fit.settings.estimator.on_lasso_path or len(fit.model.names) > MOST_SWEPT:
         return
-    path, slider = path_of(fit), _slider(picture)
+    path, slider = path_of(fit), _slider(work, picture)
 
     def frames() -> str:
         drawn, places = list[panels.Panels](), path.penalties.tolist()
@@ -54,23 +74,23 @@ def send_sweep(picture: Picture) -> None:
                 model = (
                     path.model(places.index(penalty), fit.sample) if penalty in places else _anchor(fit).model
                 )
-                frame = replace(picture, fit=replace(fit, model=model), positions=picture.spring)
-                drawn.append(frame.panels(lang) | {"pair": weights_panel(path, penalty, lang)})
+                drawn.append(picture.panels(lang, model) | {"pair": weights_panel(path, penalty, lang)})
         return panels.sweep(drawn)
 
     send_frames(BOARD, slider, remembered("sweep", slider.stamp, frames))
 
 
 def path_of(fit: Fit) -> Path:
-    gamma = study().choices.own["ebicglasso"]["gamma"]
+    """Its criterion is the fit's own, if that chose a λ of the path."""
+    own = fit.settings.gamma if fit.settings.estimator.on_lasso_path else None
+    gamma = GAMMA if own is None else own
     with progress_bar(t("path.working")) as progress:
         return remembered("path", (fit.sample, gamma), lambda: trace_path(fit.sample, gamma, progress))
 
 
-def _slides(fit: Fit) -> bool:
-    """A result that stands in for a failed one may be of other data, whose λ would mean nothing now."""
-    work = study()
-    return fit.settings.method in LASSOS and work.laid_out is work.table
+def _edit_in_place(work: Open, picture: Picture, edit: Edit) -> None:
+    """The nodes stay where they are, however few the edges."""
+    work.desk.apply(work.key, edit, picture.spring)
 
 
 def _grid(fit: Fit) -> list[float]:
@@ -92,14 +112,13 @@ def _stops(fit: Fit) -> list[float]:
     return sorted({own, *others})
 
 
-def _slider(picture: Picture) -> Slider:
-    fit, work = picture.fit, study()
+def _slider(work: Open, picture: Picture) -> Slider:
+    fit = picture.fit
     stops = _stops(fit)
 
     def slide(index: int) -> None:
-        work.choices.fix_penalty(stops[index])
-        work.held = picture.spring
-        chosen_pairs().pop(BOARD, None)
+        _edit_in_place(work, picture, edits.implied(penalty=stops[index]))
+        chosen_pairs().pop(work.key, None)
 
     look = (picture.view, picture.size, picture.colour, *picture.groups.items(), *picture.spring.items())
     stamp = str(hash((fit.sample, *stops, look, language())))
@@ -127,16 +146,3 @@ def _test_panel(fit: Fit) -> panels.Panel:
         verdict,
         "plain" if fit.p_value is None else "no" if fit.p_value < 0.05 else "yes",
     )
-
-
-def _toggle(picture: Picture, names: list[str]) -> None:
-    """An edit made in sight of the data is a choice made from them."""
-    work = study()
-    if len(names) == 2:
-        store = work.choices.own["given"]
-        others = tuple(edge for edge in store["graph"] if set(edge) != set(names))
-        store.update(
-            graph=others if len(others) < len(store["graph"]) else (*others, tuple(names)),
-            graph_from_data=True,
-        )
-        work.held, work.refusal = picture.spring, None

@@ -1,0 +1,23 @@
+"""A study's settings in a few words, as they act on its data."""
+
+from ggm_core.data.dataset import Dataset
+from ggm_core.estimation.settings import BLANKS, CORRELATION
+from ggm_core.study.study import Study
+from ggm_core.text import Message
+
+
+def statistics_in_force(study: Study, data: Dataset) -> list[Message]:
+    """The kind of correlation, the rule for blanks if any cell in use is blank, and any adjustment."""
+    covariates, parts = study.covariates(data), []
+    if not data.is_matrix:
+        columns = [column for column in data.columns if column.used or column.name in covariates]
+        correlation, missing = study.shared["correlation"], study.shared["missing"]
+        if correlation == "polychoric":
+            if not any(column.kind == "ordinal" and column.name not in covariates for column in columns):
+                correlation = "pearson"
+            elif missing == "em":
+                missing = "pairwise"
+        parts.append(CORRELATION.choices[correlation])
+        if any(column.blanks for column in columns):
+            parts.append(BLANKS.choices[missing])
+    return [*parts, Message("statistics.adjusted")] if covariates else parts

@@ -1,0 +1,122 @@
+"""The edits that a user can make to a study. Each function here gives an ``Edit``."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ggm_core.analysis.declaration import Analysis
+from ggm_core.estimation.method import METHODS
+from ggm_core.estimation.settings import SHARED, Settings
+from ggm_core.study.frozen_map import FrozenMap
+from ggm_core.study.study import Edit, Study
+
+Pairs = Iterable[tuple[str, str]]
+
+# These say what cells mean. The other reading options say where the table lies in one particular file.
+_MEANINGS = ("missing_codes", "not_missing", "word_orders", "suggested_orders")
+
+
+def setting(**fields: Any) -> Edit:
+    return lambda study: replace(study, **fields)
+
+
+def entries(field: str, changes: Mapping[str, Any]) -> Edit:
+    """Changes some entries of one of the study's mappings."""
+    return lambda study: replace(study, **{field: getattr(study, field) | changes})
+
+
+def reading(**options: Any) -> Edit:
+    return lambda study: replace(study, reading=replace(study.reading, **options))
+
+
+def reading_also(option: str, value: Any) -> Edit:
+    """One more value for a reading option that is a list."""
+    return lambda study: reading(**{option: (*getattr(study.reading, option), value)})(study)
+
+
+def word_order(answers: Iterable[str]) -> Edit:
+    """It takes the place of any other order of the same answers."""
+    order = tuple(answers)
+    return lambda study: reading(
+        word_orders=(order, *(old for old in study.reading.word_orders if set(old) != set(order)))
+    )(study)
+
+
+def use(names: Iterable[str], wanted: bool = True) -> Edit:
+    return entries("used", dict.fromkeys(names, wanted))
+
+
+def view(**changes: str) -> Edit:
+    return lambda study: replace(study, view=replace(study.view, **changes))
+
+
+def shared(**options: Any) -> Edit:
+    return lambda study: entries(
+        "shared", {name: SHARED[name].checked(one) for name, one in options.items()}
+    )(study)
+
+
+def method(name: str, shown: Pairs = ()) -> Edit:
+    """A method that takes a graph, and has had none, starts from the edges that are ``shown``."""
+
+    def edit(study: Study) -> Study:
+        study = replace(study, method=name)
+        return graph(shown, True)(study) if study.own_options().get("graph", ()) is None else study
+
+    return edit
+
+
+def own(**options: Any) -> Edit:
+    """Options of the method in use."""
+
+    def edit(study: Study) -> Study:
+        declared = {option.name: option for option in METHODS[study.method].options}
+        values = {name: declared[name].checked(value) for name, value in options.items()}
+        values |= {name: None for name, option in declared.items() if option.instead_of in options}
+        return entries("own", {study.method: study.own.get(study.method, FrozenMap()) | values})(study)
+
+    return edit
+
+
+def implied(**options: Any) -> Edit:
+    """Options such as ``penalty``, with the method that they belong to."""
+    return lambda study: own(**options)(replace(study, method=Settings().with_flags(**options).method))
+
+
+def graph(edges: Pairs, from_data: bool) -> Edit:
+    return implied(graph=tuple(edges), graph_from_data=from_data)
+
+
+def toggled_edge(a: str, b: str) -> Edit:
+    """An edit made in sight of the data is a choice made from them."""
+
+    def edit(study: Study) -> Study:
+        edges = study.own_options().get("graph") or ()
+        others = [edge for edge in edges if set(edge) != {a, b}]
+        return graph(others if len(others) < len(edges) else [*others, (a, b)], True)(study)
+
+    return edit
+
+
+def settings(chosen: Settings) -> Edit:
+    options = chosen.in_force()
+    name, common = options.pop("method"), {option: options.pop(option) for option in SHARED}
+    return lambda study: own(**options)(shared(**common)(replace(study, method=name)))
+
+
+def analysis_options(kind: type[Analysis], options: Mapping[str, Any]) -> Edit:
+    """The analyses of a topic share those of one name, and the ``seed``."""
+    return entries("analyses", {f"{kind.topic.name}.{name}": value for name, value in options.items()})
+
+
+def showing(result: Analysis) -> Edit:
+    """The options that a finished result was run with."""
+    return analysis_options(type(result), {**result.arguments(), "seed": result.seed})
+
+
+def settings_of(other: Study) -> Edit:
+    """All that can be carried to another table."""
+    meanings = {name: getattr(other.reading, name) for name in _MEANINGS}
+    return lambda study: replace(
+        other, source=study.source, reading=replace(study.reading, **meanings), n=study.n
+    )

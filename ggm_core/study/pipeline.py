@@ -1,0 +1,111 @@
+"""From a study to its picture. Each step is keyed by all that it depends on, so none is ever stale."""
+
+from dataclasses import replace
+
+from ggm_core.data.dataset import Dataset
+from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
+from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import SHARED, Settings
+from ggm_core.progress import Progress, quiet
+from ggm_core.reading.read import read_table
+from ggm_core.study import edits
+from ggm_core.study.frozen_map import FrozenMap
+from ggm_core.study.picture import Picture
+from ggm_core.study.recent import Recent
+from ggm_core.study.saved import is_analysis, open_analysis
+from ggm_core.study.source import Source
+from ggm_core.study.stored_data import same_data
+from ggm_core.study.study import Study
+
+
+class Pipeline:
+    """Every method raises the GGMError that stands in its way."""
+
+    def __init__(self) -> None:
+        # Enough to go back and forth between a few files and settings at once. The rest is computed again.
+        self._saved, self._tables, self._data, self._samples = Recent(3), Recent(3), Recent(6), Recent(3)
+        self._fits, self._pictures = Recent(6), Recent(2)
+
+    def saved(self, source: Source) -> Picture | None:
+        """What the file holds, if it is a saved analysis."""
+        if not is_analysis(source.name, source.content):
+            return None
+        return self._saved.get(source, lambda: open_analysis(source.content))
+
+    def opening(self, study: Study) -> Study:
+        """The study with all the choices that its file was saved with."""
+        if not (saved := self.saved(study.source)):
+            return study
+        study = edits.settings(saved.fit.settings)(study)
+        for result in saved.current_results:
+            study = edits.showing(result)(study)
+        maps = {"groups": saved.groups, "layout": saved.positions or {}, "pinned": saved.pinned}
+        study = edits.setting(**{name: FrozenMap(one) for name, one in maps.items()})(study)
+        return replace(
+            study, n=saved.fit.data.matrix_n, view=saved.view, size=saved.size, colour=saved.colour
+        )
+
+    def table(self, study: Study) -> Dataset:
+        """As the reader gives it."""
+        source = study.source
+
+        def read() -> Dataset:
+            if saved := self.saved(source):
+                return saved.fit.data
+            return replace(
+                read_table(source.content, name=source.name, **vars(study.reading)), example=source.example
+            )
+
+        return self._tables.get((source, study.reading), read)
+
+    def sheets(self, study: Study) -> tuple[str, ...]:
+        """A workbook's, even if this one of them cannot be read. It raises nothing."""
+        for one in (study, Study(study.source)):
+            try:
+                return self.table(one).layout.sheets
+            except GGMError as error:
+                if "sheets" in error.details:
+                    return tuple(error.details["sheets"])
+        return ()
+
+    def data(self, study: Study) -> Dataset:
+        """With the chosen columns, their kinds and n, and without any column that repeats others."""
+        table = self.table(study)
+        names, n = study.chosen_columns(table), study.n if table.is_matrix else None
+        usable = [column for column in table.columns if column.usable and column.name in study.ordinal]
+        ordinal = tuple(
+            one.name for one in usable if study.ordinal[one.name] and one.kind != "ordinal" and one.levels
+        )
+        continuous = tuple(
+            one.name for one in usable if not study.ordinal[one.name] and one.kind == "ordinal"
+        )
+        covariates = study.covariates(table)
+
+        def edited() -> Dataset:
+            data = table if names == table.names else table.select(names)
+            data = data.declare(ordinal, continuous) if ordinal or continuous else data
+            return prepared(data if n == data.matrix_n else data.with_n(n), Settings(covariates=covariates))
+
+        return self._data.get((table, names, ordinal, continuous, n, covariates), edited)
+
+    def fit(self, study: Study, progress: Progress = quiet) -> Fit:
+        """A saved analysis gives its own fits, whatever the estimator would choose today."""
+        data = self.data(study)
+        settings = study.settings(data)
+
+        def fitted() -> Fit:
+            if saved := self.saved(study.source):
+                for fit in (saved.fit, *(result.fit for result in saved.results)):
+                    if fit.settings == settings and same_data(fit.data, data):
+                        return fit
+            inputs = (data, *(getattr(settings, name) for name in SHARED))
+            sample = self._samples.get(inputs, lambda: sample_of(data, settings, progress))
+            return fit_sample(data, sample, settings, progress)
+
+        return self._fits.get((data, settings), fitted)
+
+    def picture(self, study: Study, progress: Progress = quiet) -> Picture:
+        """For the screen: a drag or a finished run, which change no panel, give the same object."""
+        look = (self.fit(study, progress), study.view, study.size, study.colour, study.groups, study.layout)
+        return self._pictures.get(look, lambda: Picture(*look))

@@ -1,0 +1,67 @@
+"""The finished results of analyses. Each stays for as long as the cells that it was computed from."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from ggm_core.analysis.declaration import Analysis
+from ggm_core.data.dataset import Dataset
+from ggm_core.errors import GGMError
+from ggm_core.estimation.storing import restored_fit, stored_fit
+from ggm_core.study.saved import as_json, damage_refused, restored_result, stored_result
+from ggm_core.study.stored_data import stored_roles, with_roles
+from ggm_core.study.study import Study
+from ggm_core.study.vault import Vault
+
+_START = "result-"
+
+
+class Results:
+    """They are written to the vault as they finish, and read from it when they are first needed."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._results: dict[str, Analysis | None] = dict.fromkeys(vault.names(_START))
+        self.lost = 0
+        """How many could not be read back."""
+
+    def add(self, study: Study, result: Analysis) -> None:
+        number = 1 + max((int(name.rpartition("-")[2]) for name in self.names(study)), default=0)
+        name = f"{_prefix(study)}{number:05}"
+        self._results[name] = result
+        fit = stored_fit(result.fit) | {"roles": stored_roles(result.fit.data)}
+        self._vault.write(name, as_json(stored_result(result) | {"fit": fit}))
+
+    def names(self, study: Study) -> list[str]:
+        return [name for name in list(self._results) if name.startswith(_prefix(study))]
+
+    def of(self, study: Study, table: Dataset) -> list[Analysis]:
+        """For any columns and settings, oldest first."""
+        for name in self.names(study):
+            if self._results[name] is None:
+                self._restore(name, table)
+        return [result for name in self.names(study) if (result := self._results[name])]
+
+    def keep_only(self, studies: Iterable[Study]) -> None:
+        wanted = tuple(map(_prefix, {(study.source, study.reading): study for study in studies}.values()))
+        for name in [name for name in self._results if not name.startswith(wanted)]:
+            self._drop(name)
+
+    def _restore(self, name: str, table: Dataset) -> None:
+        try:
+            with damage_refused():
+                stored = json.loads(self._vault.read(name) or b"")
+                fit = restored_fit(stored["fit"], with_roles(table, stored["fit"]["roles"]))
+                self._results[name] = restored_result(stored, fit)
+        except GGMError:
+            self.lost += 1
+            self._drop(name)
+
+    def _drop(self, name: str) -> None:
+        del self._results[name]
+        self._vault.delete(name)
+
+
+def _prefix(study: Study) -> str:
+    cells = json.dumps([study.source.name, study.source.digest, vars(study.reading)])
+    return f"{_START}{hashlib.sha256(cells.encode()).hexdigest()[:24]}-"

@@ -1,0 +1,45 @@
+"""All that relies on Streamlit's private parts. The browser tests pin each for the supported series."""
+
+import gc
+from typing import Any
+
+from streamlit import net_util, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+
+
+def state() -> Any:
+    """``st.session_state``, without its check for a newer request.
+
+    That check abandons the run, and would cut a callback off in the middle of the user's edit.
+    """
+    context: Any = get_script_run_ctx()
+    return context.session_state._state
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would keep every upload until the visitor leaves."""
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def never_ask_for_own_address() -> None:
+    """Streamlit would ask a web service for this machine's address whenever a foreign page called it."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def end_expired_sessions() -> None:
+    """Frees their data and stops their jobs.
+
+    Streamlit keeps a session for a while, in case its visitor reconnects, and by itself drops it only when
+    another visitor leaves.
+    """
+    sessions: Any = runtime.get_instance()._session_mgr
+    with sessions._storage_lock:
+        expired = sessions._session_storage._cache.expire()
+    for _, visitor in expired:
+        visitor.session.shutdown()
+        # The runtime's loop still refers to the last session that it served.
+        visitor.session._session_state = SessionState()
+    if expired:
+        gc.collect()

@@ -1,0 +1,56 @@
+"""The menu of open studies, undo and redo, and what went wrong."""
+
+import streamlit as st
+
+from ggm_core.figures.naming import shortened
+from ggm_core.study import edits
+from ggm_core.ui import controls
+from ggm_core.ui.study.state import Open, desk
+from ggm_core.ui.words import literal, say, t
+
+
+def study_menu(work: Open) -> None:
+    workspace, own = work.desk.workspace, work.desk
+    titles = workspace.titles()
+    labels = {key: literal(shortened(title, 44)) for key, title in titles.items()}
+    title = literal(shortened(titles[work.key], 20))
+    with st.popover(title, icon=":material/folder_open:", key=f"studies-{work.key}"), st.container(width=520):
+        say(t("study.about"), tone="quiet")
+        for key, history in workspace.histories.items():
+            with controls.row(vertical_alignment="center", gap="xsmall", key=f"study-{key}"):
+                st.button(
+                    labels[key],
+                    key=f"show-{key}",
+                    type="primary" if key == work.key else "secondary",
+                    width="stretch",
+                    on_click=lambda key=key: own.show(own.workspace.histories[key]),
+                )
+                if key == work.key:
+                    st.button(t("study.afresh"), on_click=own.start_afresh, args=(key,), width=150)
+                else:
+                    work.button(
+                        t("study.use_settings"), f"copy-{key}", edits.settings_of(history.study), width=150
+                    )
+                st.button(t("study.close"), key=f"close-{key}", on_click=own.close, args=(key,))
+    for by, name in ((-1, "undo"), (1, "redo")):
+        st.button(
+            t(f"study.{name}"),
+            icon=f":material/{name}:",
+            key=f"step-{name}",
+            disabled=not workspace.histories[work.key].can_move(by),
+            on_click=own.move,
+            args=(work.key, by),
+        )
+
+
+def show_problems(work: Open | None) -> None:
+    """The notice about the last action, and the reason why the open study has no graph."""
+    own = desk()
+    if notice := own.workspace.notice:
+        with controls.row(vertical_alignment="center", gap="xsmall", key="notes-notice"):
+            say(notice.message, tone=notice.tone)
+            if notice.history:
+                st.button(t(notice.action), on_click=own.show, args=(notice.history,))
+            st.button(t("study.dismiss"), on_click=own.tell, args=(None,))
+    if work and work.refusal:
+        say(work.refusal, tone="error")

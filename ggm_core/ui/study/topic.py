@@ -1,0 +1,193 @@
+"""The page of any topic of analyses: their options, a button that runs one, and its result."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ggm_core.analysis import running
+from ggm_core.analysis.declaration import Analysis, Findings, analyses_of
+from ggm_core.analysis.topics import Topic
+from ggm_core.errors import GGMError
+from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import SEED
+from ggm_core.export.csv_files import table_csv
+from ggm_core.options import Pick
+from ggm_core.progress import Progress
+from ggm_core.study import edits, runs
+from ggm_core.study.described import statistics_in_force
+from ggm_core.study.picture import Picture
+from ggm_core.study.study import Edit
+from ggm_core.ui import controls, routes, shell
+from ggm_core.ui.board import show_board
+from ggm_core.ui.jobs import WORKERS, Jobs
+from ggm_core.ui.session import remembered
+from ggm_core.ui.study import downloads, source, studies, view
+from ggm_core.ui.study.options import Field, show_option
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.study.tables import show_table
+from ggm_core.ui.tab import tab_work
+from ggm_core.ui.words import language, literal, say, t
+
+# As many buttons as fit on a line.
+_MOST_EARLIER = 3
+
+
+def show_topic(topic: Topic) -> None:
+    work, heading = Open.current(), shell.heading(routes.title(topic.name))
+    with st.container():
+        if work:
+            work.estimate()
+        studies.show_problems(work)
+    if work:
+        with heading:
+            if work.picture:
+                fit = work.picture.fit
+                parts = [fit.settings.estimator.title, *statistics_in_force(work.study, fit.data)]
+                controls.label(" · ".join(part.text(language()) for part in parts))
+            studies.study_menu(work)
+    try:
+        if work and work.picture:
+            _show_analyses(work, work.picture, topic)
+            return
+        say(f"{topic.purpose.text(language())} {t('job.invite')}", tone="lead")
+    except GGMError as error:
+        say(error, tone="error")
+    source.example_cards(topic.examples)
+    with controls.row(key="ways"):
+        routes.link("estimate", t("home.estimate"), icon=":material/upload:")
+
+
+def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
+    fit, jobs, kinds = picture.fit, tab_work("jobs", Jobs), {kind.name: kind for kind in analyses_of(topic)}
+    with controls.row(vertical_alignment="center", gap="xsmall"):
+        titles = {name: kind.title.text(language()) for name, kind in kinds.items()}
+        kind = kinds[controls.tabs(topic.name, titles) if len(kinds) > 1 else next(iter(kinds))]
+        kind.check(fit)
+        options = remembered(
+            "asked", (work.study.analyses, kind, fit), lambda: runs.asked(work.study, kind, fit)
+        )
+        results = [one for one in work.desk.whole(work.study, picture).current_results if type(one) is kind]
+        result = runs.answer(results, kind, options)
+        earlier = [
+            one
+            for one in results
+            if one is not result and runs.question(kind, runs.run_with(one)) == runs.question(kind, options)
+        ]
+        job = jobs.get(kind.name)
+        waiting = bool(job and job.running)
+        _option_row(work, kind, fit, options)
+        if waiting:
+            st.button(
+                t("job.stop"),
+                icon=":material/stop:",
+                on_click=_stop,
+                args=(work, kind, None if result else earlier),
+            )
+        else:
+            start = partial(_start, work, kind, fit)
+            st.button(
+                t("job.run"),
+                icon=":material/play_arrow:",
+                type="primary",
+                on_click=start,
+                disabled=bool(result),
+            )
+    slot = st.empty()
+    with st.container():
+        ours = job and job.subject == (work.key, fit.settings, options)
+        if job and ours:
+            job.explain_failure()
+        elif waiting:
+            say(t("job.elsewhere"), tone="note")
+        if kind.name in jobs.interrupted:
+            say(t("job.interrupted"), tone="note")
+        if work.desk.results.lost:
+            say(t("job.lost", count=work.desk.results.lost), tone="note")
+        if earlier and not result:
+            _earlier_runs(work, earlier)
+    try:
+        if shown := result or _preview(kind, fit, options):
+            _show_findings(work, picture, kind, shown)
+        elif not waiting:
+            say(kind.about, t("stability.uses_settings"), tone="lead")
+    except GGMError as error:
+        say(error, tone="error")
+    if job and waiting:
+        shell.after_page(partial(job.follow, slot))
+
+
+def _option_row(work: Open, kind: type[Analysis], fit: Fit, options: dict[str, Any]) -> None:
+    def edit(name: str, value: Any) -> Edit:
+        return edits.analysis_options(kind, {name: tuple(value) if isinstance(value, list) else value})
+
+    for option in (*kind.options, SEED):
+        offered = option.offered(fit, options) if isinstance(option, Pick) else fit.model.names
+        name = f"{kind.topic.name}-{option.name}"
+        show_option(
+            option, Field(work, name, options[option.name], partial(edit, option.name), offered, inline=True)
+        )
+
+
+def _start(work: Open, kind: type[Analysis], fit: Fit) -> None:
+    """The options are read now, since one of them may have arrived together with the click."""
+    study, results = work.desk.workspace.histories[work.key].study, work.desk.results
+    options = runs.asked(study, kind, fit)
+
+    def run(progress: Progress) -> None:
+        own = {name: value for name, value in options.items() if name != "seed"}
+        results.add(study, running.run(kind, fit, own, options["seed"], WORKERS, progress))
+
+    tab_work("jobs", Jobs).start(kind.name, (work.key, fit.settings, options), run)
+
+
+def _stop(work: Open, kind: type[Analysis], earlier: list[Analysis] | None) -> None:
+    """A rerun that is called off leaves the run before it on screen, under its own options."""
+    tab_work("jobs", Jobs).dismiss(kind.name)
+    if earlier:
+        work.edit(edits.showing(earlier[-1]))
+
+
+def _earlier_runs(work: Open, results: list[Analysis]) -> None:
+    with controls.row(vertical_alignment="center", gap="xsmall", key="notes-earlier"):
+        say(t("job.earlier"), tone="quiet")
+        for place, result in enumerate(results[-_MOST_EARLIER:]):
+            values = runs.run_with(result)
+            shown = [one for one in (*result.options, SEED) if not isinstance(one, Pick)]
+            label = " · ".join(f"{one.label.text(language())} {values[one.name]}" for one in shown)
+            work.button(literal(label), f"earlier-{place}", edits.showing(result))
+
+
+def _preview(kind: type[Analysis], fit: Fit, options: dict[str, Any]) -> Findings | None:
+    own = {name: value for name, value in options.items() if name != "seed"}
+    with st.container(), shell.progress_bar(t("estimate.working")) as progress:
+        return remembered(
+            "preview", (kind, fit, *own.items()), lambda: kind.preview(fit, own, progress), most=3
+        )
+
+
+def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings: Findings) -> None:
+    lang, table = language(), findings.table()
+    boards = remembered("findings", (findings, picture, lang), lambda: findings.boards(picture.look(lang)))
+    say(*findings.notices, tone="note")
+    for place, (name, board) in enumerate(boards.items()):
+        show_board(name, *board, dragging=view.dragging(work))
+        if not place:
+            say(*findings.account())
+    if not boards:
+        say(*findings.account())
+    if table:
+        show_table(table)
+    files = {
+        f"{kind.name}-{name}": panel
+        for board in boards.values()
+        for name, panel in board.panels.items()
+        if panel["kind"] in ("network", "matrix")
+    }
+    labels = {name: t(f"download.{panel['kind']}_of", title=panel["title"]) for name, panel in files.items()}
+    downloads.figure_buttons(work, files, labels)
+    with controls.row():
+        downloads.report_button(work, picture)
+        downloads.save_button(work, picture)
+        if table:
+            downloads.download(t("download.table"), f"{kind.name}.csv", partial(table_csv, table))

@@ -1,0 +1,155 @@
+"""The work of one browser tab. It comes back after a reload, a lost connection or a restart of the server.
+
+The browser holds a secret, and the work is in a ``Vault`` that the secret names. While an earlier session of
+the tab is still in memory, the new one takes over its objects, running jobs included.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from ggm_core.study.vault import Vault
+from ggm_core.ui import internals
+from ggm_core.ui.session import forget_all_but, nonce, session_value
+
+_KEY = "tab"
+
+
+class Work(Protocol):
+    """It restores itself from the vault when it is made."""
+
+    def keep(self) -> None:
+        """Writes to the vault whatever has changed."""
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing the tab would lose something."""
+
+
+W = TypeVar("W", bound=Work)
+
+
+class Notes(dict[str, Any]):
+    """Small JSON values, such as the section that is open."""
+
+    unsaved = False
+
+    def __init__(self, vault: Vault) -> None:
+        self._vault, self._kept = vault, vault.read("notes.json") or b"{}"
+        try:
+            self.update(json.loads(self._kept))
+        except (ValueError, TypeError):
+            self._kept = b""
+
+    def keep(self) -> None:
+        if (content := json.dumps(self).encode()) != self._kept:
+            self._vault.write("notes.json", content)
+            self._kept = content
+
+
+@dataclass(eq=False)
+class Tab:
+    secret: str
+    id: str
+    vault: Vault
+    work: dict[str, Any] = field(default_factory=dict)
+    lost: bool = False
+    """Whether the browser knew of work that is no longer there."""
+
+
+_live: WeakValueDictionary[tuple[str, str], Tab] = WeakValueDictionary()
+
+
+def recognise() -> bool:
+    """Whether the browser has said which tab this is. If not, it is asked, and its answer reruns the page."""
+    known = _known()
+    if not known:
+        try:
+            answer = internals.state()[_KEY].get("tab")
+        except KeyError:
+            answer = None
+        if not answer or answer["nonce"] != nonce():
+            _send({"asking": nonce()})
+            return False
+        known.update(tab=_found(answer), query=dict(answer["query"]))
+    return True
+
+
+def tab() -> Tab:
+    return _known()["tab"]
+
+
+def first_query() -> dict[str, str] | None:
+    """The address's query as this session began; ``None`` until the browser has answered.
+
+    After a reconnection, ``st.query_params`` has the one that the page was first opened with instead.
+    """
+    return _known().get("query")
+
+
+def tab_work(name: str, make: Callable[[Vault], W]) -> W:
+    """The tab's one object of this name, made on first use."""
+    own = tab()
+    if name not in own.work:
+        own.work[name] = make(own.vault)
+    return own.work[name]
+
+
+def notes() -> Notes:
+    return tab_work("notes", Notes)
+
+
+def keep() -> None:
+    own, listed = tab(), set(notes().get("unsaved", ()))
+    # Work that no page has needed since it came back is as it was left.
+    unsaved = (listed - own.work.keys()) | {name for name, work in own.work.items() if work.unsaved}
+    if unsaved != listed:
+        notes()["unsaved"] = sorted(unsaved)
+    for work in list(own.work.values()):
+        work.keep()
+    own.vault.touch()
+
+
+def tell_browser() -> None:
+    """Whether to ask before the tab is closed, and whether there is work that should come back."""
+    _send({"unsaved": bool(notes().get("unsaved")), "kept": tab().vault.exists()})
+
+
+def forget() -> None:
+    """Everything of this tab and its duplicates, in memory and on disk."""
+    for one in [one for one in _live.values() if one.secret == tab().secret]:
+        one.vault.erase()
+        one.vault, one.work, one.lost = Vault(one.secret, one.id), {}, False
+    forget_all_but("tab", "preferences", "arrival", "events")
+
+
+def _known() -> dict[str, Any]:
+    return session_value("tab", dict)
+
+
+def _found(answer: dict[str, Any]) -> Tab:
+    secret, name = str(answer["secret"]), str(answer["id"])
+    if found := _live.get((secret, name)):
+        return found
+    vault = Vault(secret, name)
+    if answer.get("original"):
+        vault.copy_from(Vault(secret, str(answer["original"])))
+    _live[secret, name] = found = Tab(
+        secret, name, vault, lost=bool(answer.get("kept")) and not vault.exists()
+    )
+    return found
+
+
+def _send(data: dict[str, Any]) -> None:
+    _component()(key=_KEY, data=data, on_tab_change=lambda: None)
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Any:
+    script = Path(__file__).with_suffix(".js").read_text("utf-8")
+    return st.components.v2.component("ggm_tab", js=script, isolate_styles=False)
