@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ggm_core.errors import GGMError
-from ggm_core.text import Message
+from ggm_core.text import LANGUAGES, Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +139,12 @@ class Pick(Option):
 def named(prefix: str, choices: Iterable[str]) -> dict[str, Message]:
     """Each choice with the catalogue's ``<prefix>.<choice>``."""
     return {choice: Message(f"{prefix}.{choice}") for choice in choices}
+
+
+def checked_language(language: str) -> str:
+    if language not in LANGUAGES:
+        raise GGMError("unknown_choice", option="language", value=language, known=list(LANGUAGES))
+    return language
 
 
 def checked_count(value: object, option: str, least: int) -> int:

@@ -14,6 +14,7 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.options import checked_count
 from ggm_core.progress import Progress, quiet, within
 
 
@@ -77,6 +78,7 @@ def recovery_curve(
     [[1.0, 1.0, 0.0]]
     """
     Settings(method)  # An unknown method is refused, and not taken for one that cannot run.
+    draws = checked_count(draws, "draws", 1)
     means = np.full((len(sizes), 3), np.nan)
     for place, n in enumerate(sizes):
         scores = []

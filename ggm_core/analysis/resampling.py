@@ -16,7 +16,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, partial_correlation
-from ggm_core.options import Count, checked_count
+from ggm_core.options import Count
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.statistics.sample import sample_of_rows
@@ -77,8 +77,6 @@ def run_trials(
     """Each trial's result or, where it was refused, the reason. ``workers=None`` leaves it to joblib."""
     from joblib import Parallel, delayed, effective_n_jobs
 
-    if workers is not None and workers != -1:
-        checked_count(workers, "workers", 1)
     lanes, done, each = effective_n_jobs(workers), 0, 1
     progress(0.0)
     with Parallel(n_jobs=workers, batch_size=1, max_nbytes=None) as parallel:

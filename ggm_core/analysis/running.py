@@ -11,6 +11,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import estimate, fit_with
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import DEFAULT_METHOD, SEED
+from ggm_core.options import checked_count
 from ggm_core.progress import Progress, quiet
 
 A = TypeVar("A", bound=Analysis)
@@ -48,12 +49,15 @@ def run(
     """A ``Fit`` is used as it is, unless the options change its settings; then its data are fitted again."""
     own, seed = checked_options(kind, options), SEED.checked(seed)
     changes = {name: value for name, value in options.items() if name not in own}
-    method = changes.pop("method", None)
+    if changes.get("method") is None:
+        changes["method"] = subject.settings.method if isinstance(subject, Fit) else DEFAULT_METHOD
+    if workers not in (None, -1):
+        checked_count(workers, "workers", 1)
     if isinstance(subject, Fit):
-        settings = subject.settings.changed(method=method or subject.settings.method, **changes)
+        settings = subject.settings.changed(**changes)
         fit = subject if settings == subject.settings else fit_with(subject.data, settings)
     else:
-        fit = estimate(subject, method or DEFAULT_METHOD, seed=seed, **changes)
+        fit = estimate(subject, seed=seed, **changes)
     kind.check(fit)
     return kind.run(fit, own, seed, workers, progress)
 

@@ -20,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8")
     options = _parsed(sys.argv[1:] if arguments is None else arguments)
     try:
+        if options.run is not serve.run:
+            serve.refuse_flags(options)
         with _ending_on_sigterm():
             options.run(options)
     except GGMError as error:

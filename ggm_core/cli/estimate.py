@@ -13,6 +13,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    outputs.require_file(options, "node_size")
     outputs.check(options, inputs.paths(options))
     picture = inputs.picture_of(options, outputs.progress)
     fit = picture.fit
@@ -24,3 +25,7 @@ def run(options: argparse.Namespace) -> None:
     for place, (title, table) in enumerate(record.edge_tables(fit)):
         if table.rows:
             outputs.print_text(options.lang, [title] if place else [], table)
+    for title, table in record.node_tables(fit):
+        outputs.print_text(options.lang, [title], table)
+    if options.communities:
+        outputs.print_text(options.lang, [], picture.nodes.table())

@@ -7,7 +7,7 @@ from pathlib import Path
 from ggm_core.cli import flags
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import fit_with
+from ggm_core.estimation.estimate import check_blank_rule, fit_with
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import DEFAULT_METHOD, SHARED, Settings, method_options, owners
 from ggm_core.options import Edges
@@ -81,7 +81,7 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
         if too_late := sorted(reading.keys() - {"columns"}):
             raise GGMError("saved_is_read", option=too_late[0])
         saved = open_analysis(content)
-        data = saved.fit.data.select(options.columns) if options.columns else saved.fit.data
+        data = saved.fit.data if options.columns is None else saved.fit.data.select(options.columns)
         data = data if options.n is None else data.with_n(options.n)
     else:
         data = read_table(content, options.n, name=path.name, **reading)
@@ -89,6 +89,8 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
     for name, file in flags.given(options, _edge_lists()).items():
         chosen[name] = read_edges(file_contents(Path(file)), data.names)
     settings = (saved.fit.settings if saved else Settings()).with_flags(**chosen)
+    if options.missing:
+        check_blank_rule(data, options.missing)
     if saved and settings == saved.fit.settings and data is saved.fit.data:
         picture = saved
     else:

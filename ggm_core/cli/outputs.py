@@ -2,11 +2,14 @@
 
 import argparse
 import json
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ggm_core.cli import flags
 from ggm_core.errors import GGMError
 from ggm_core.export import files, report
 from ggm_core.figures.naming import width
@@ -26,11 +29,22 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="the language of messages and reports")
 
 
-def check(options: argparse.Namespace, inputs: list[Path], names: Iterable[str] = files.USUAL_NAMES) -> None:
-    """``names`` are those of the files for ``--export``."""
+def require_file(options: argparse.Namespace, *names: str) -> None:
+    """Refuses these flags, which change nothing that is printed, unless a file is written."""
+    given = list(flags.given(options, names))
+    if given and not (options.export or options.report or options.save):
+        raise GGMError("flag_needs_file", flag=flags.flag(given[0]))
+
+
+def check(
+    options: argparse.Namespace, inputs: list[Path], exports: Iterable[Destination] | None = None
+) -> None:
+    """Before there is a fit, ``exports`` are the files that ``--export`` usually writes."""
     if options.report and Path(options.report).suffix.lower() not in (".html", ".htm"):
         raise GGMError("report_suffix", path=options.report)
-    destinations = [_exported(options, name) for name in names] if options.export else []
+    if exports is None:
+        exports = [_exported(options, name) for name in files.USUAL_NAMES] if options.export else []
+    destinations = list(exports)
     if options.save:
         destinations.append(Destination(Path(options.save), saved.SIGNATURE))
     if options.report:
@@ -40,7 +54,7 @@ def check(options: argparse.Namespace, inputs: list[Path], names: Iterable[str] 
 
 def write(options: argparse.Namespace, inputs: list[Path], picture: Picture) -> None:
     """The saved analysis goes first, since it holds all the work, and the rest can be made from it."""
-    makers = files.data_files(picture) | files.figure_files(picture, options.lang) if options.export else {}
+    makers = _exports(options, picture) if options.export else {}
     check(options, inputs, makers)
     if options.save:
         saved.save_analysis(picture, options.save)
@@ -48,8 +62,8 @@ def write(options: argparse.Namespace, inputs: list[Path], picture: Picture) -> 
         page = report.report(picture, language=options.lang)
         Destination(Path(options.report), report.SIGNATURE).write(page.encode())
     # All are made before any is written, so that a refusal never leaves a folder of two analyses.
-    for name, content in [(name, make()) for name, make in makers.items()]:
-        _exported(options, name).write(content)
+    for destination, content in [(destination, make()) for destination, make in makers.items()]:
+        destination.write(content)
 
 
 def progress(fraction: float) -> None:
@@ -74,6 +88,16 @@ def print_text(language: str, messages: Iterable[Message], table: Table | None =
             cells = zip(row, gaps, words, strict=True)
             print(*(cell + gap if left else gap + cell for cell, gap, left in cells), sep="  ")
         print()
+
+
+def _exports(options: argparse.Namespace, picture: Picture) -> dict[Destination, Callable[[], bytes]]:
+    own = files.data_files(picture) | files.figure_files(picture, options.lang)
+    makers = {_exported(options, name): make for name, make in own.items()}
+    for name, content in files.result_files(picture.current_results).items():
+        # An analysis names its own columns, so its earlier export is known by the start of its header.
+        header = re.escape(content.splitlines()[0][:100])
+        makers[Destination(Path(options.export, name), header)] = partial(bytes, content)
+    return makers
 
 
 def _exported(options: argparse.Namespace, name: str) -> Destination:

@@ -11,18 +11,30 @@ from ggm_core.text import LANGUAGES, Message
 from ggm_core.ui.addresses import EVERYWHERE, bracketed, is_loopback, reachable_hosts
 
 _FIRST_PORT = 8501
+_OWN_COMPUTER = "127.0.0.1"
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, help=f"default: the first free one from {_FIRST_PORT}")
     parser.add_argument(
-        "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
+        "--host", default=_OWN_COMPUTER, help="the address to listen on (default: this computer only)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
     parser.add_argument(
         "--lang", choices=LANGUAGES, default="en", help="the language of this terminal's messages"
     )
     parser.set_defaults(run=run)
+
+
+def refuse_flags(options: argparse.Namespace) -> None:
+    """Before the name of a command, the app's flags would be parsed and then have no effect."""
+    given = {
+        "--port": options.port is not None,
+        "--host": options.host != _OWN_COMPUTER,
+        "--no-browser": options.no_browser,
+    }
+    if any(given.values()):
+        raise GGMError("flag_of_app", flag=[flag for flag in given if given[flag]])
 
 
 def run(options: argparse.Namespace) -> None:

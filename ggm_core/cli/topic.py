@@ -28,6 +28,7 @@ def declare(parser: argparse.ArgumentParser, topic: Topic) -> None:
 
 
 def run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
+    outputs.require_file(options, "node_size", "communities")
     outputs.check(options, inputs.paths(options))
     picture, language = inputs.picture_of(options, outputs.progress), options.lang
     fit, wanted = picture.fit, [kind for kind in kinds if not vars(options).get(kind.skipped_by or "")]

@@ -128,7 +128,10 @@ class Dataset:
 
     def declare(self, ordinal: Names = (), continuous: Names = ()) -> "Dataset":
         """Overrule the guess of which columns of numbers are ordered answers."""
+        ordinal, continuous = (one if isinstance(one, str) else list(one) for one in (ordinal, continuous))
         known, columns = [column.name for column in self.columns], list(self.columns)
+        if both := sorted({*positions(known, ordinal)} & {*positions(known, continuous)}):
+            raise GGMError("declared_twice", name=known[both[0]])
         for kind, names in (("ordinal", ordinal), ("number", continuous)):
             for j in positions(known, names):
                 if not columns[j].usable or (kind == "ordinal" and not columns[j].levels):

@@ -8,7 +8,7 @@ import pandas as pd
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.settings import BLANKS, Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.redundant import without_redundant
@@ -34,7 +34,15 @@ def estimate(
     (6, 0.8957, 4)
     """
     table = as_dataset(data) if n is None else as_dataset(data).with_n(n)
-    return fit_with(table, Settings(method, **options), progress or quiet)
+    settings = Settings(method, **options)
+    check_blank_rule(table, settings.missing)
+    return fit_with(table, settings, progress or quiet)
+
+
+def check_blank_rule(data: Dataset, missing: str) -> None:
+    """For a rule that was asked for. One that saved settings carry over to a matrix does no harm."""
+    if data.is_matrix and missing != BLANKS.default:
+        raise GGMError("option_not_for_matrix", option="missing")
 
 
 def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:

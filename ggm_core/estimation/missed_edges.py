@@ -5,6 +5,7 @@ import numpy as np
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.model.arrays import inverse
+from ggm_core.options import checked_count
 from ggm_core.solvers.mle.completion import Iterate
 from ggm_core.solvers.mle.solve import maximise
 from ggm_core.solvers.search.criterion import Criterion
@@ -21,6 +22,7 @@ def missed_edges(fit: Fit, most: int = 8) -> list[tuple[str, str, float]]:
     >>> missed_edges(fit, 1)[0][:2]
     ('algebra', 'analysis')
     """
+    most = checked_count(most, "most", 0)
     R, names, graph = np.array(fit.sample.correlation), fit.model.names, np.array(fit.graph.adjacency)
     criterion, omega = Criterion(R, fit.n, 0.0, lambda: None), maximise(R, graph, names)
     start = criterion.refit(graph, Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal()), 1e-6)

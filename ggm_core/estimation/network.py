@@ -53,6 +53,11 @@ class Network:
         columns = {self.weight: self.weights, **self.edge_columns}
         return pair_table(self.names, self.weights != 0, np.abs(self.weights), columns, self.directed)
 
+    def node_table(self) -> Table:
+        """A row for each variable, with the ``node_columns``."""
+        rows = zip(self.names, *(values.tolist() for values in self.node_columns.values()), strict=True)
+        return Table(("variable", *self.node_columns), list(rows))
+
 
 def _shaped(name: str, values: Array, shape: tuple[int, ...]) -> Array:
     array = frozen(values)

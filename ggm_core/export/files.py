@@ -1,15 +1,18 @@
 """The files that a fit can be taken away as. Each is made only when it is asked for."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import PurePath
 
+from ggm_core.analysis.declaration import Analysis
 from ggm_core.analysis.nodes import Nodes, node_statistics
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.export.csv_files import MATRICES, matrix_csv, table_csv
 from ggm_core.export.graphml import graphml
 from ggm_core.export.images import FIGURES, figure_png, figure_svg
 from ggm_core.study.picture import Picture
+from ggm_core.tables import Table
 
 Files = dict[str, Callable[[], bytes]]
 
@@ -29,27 +32,39 @@ _SIGNATURES = {
 
 def signature(name: str) -> bytes:
     """How an earlier export of this name begins."""
+    if name.startswith("nodes-"):
+        return rb"\xef\xbb\xbfvariable,"
     return _SIGNATURES[PurePath(name).suffix]
 
 
 def table_files(fit: Fit, nodes: Nodes | None = None) -> Files:
-    files: Files = {
-        "edges.csv" if name == MAIN else f"edges-{name}.csv": partial(
-            lambda one: table_csv(one.table()), network
-        )
-        for name, network in fit.networks.items()
-    }
+    files: Files = {"edges.csv": partial(_csv, fit.networks[MAIN].table)}
+    for name, network in fit.other_networks.items():
+        files[f"edges-{name}.csv"] = partial(_csv, network.table)
+        if network.node_columns:
+            files[f"nodes-{name}.csv"] = partial(_csv, network.node_table)
     files |= {
         f"{name}.csv": partial(matrix_csv, getattr(fit.model, name), fit.model.names) for name in MATRICES
     }
     files["centrality.csv"] = lambda: table_csv((nodes or node_statistics(fit)).table())
-    if tests := fit.tests:
-        files["tests.csv"] = lambda: table_csv(tests.table())
+    if fit.tests:
+        files["tests.csv"] = partial(_csv, fit.tests.table)
     return files
 
 
 def data_files(picture: Picture) -> Files:
     return table_files(picture.fit, picture.nodes) | {"network.graphml": partial(graphml, picture)}
+
+
+def result_files(results: Iterable[Analysis]) -> dict[str, bytes]:
+    """The table of each result that has one. Those of one analysis are numbered from the second."""
+    files, seen = {}, Counter[str]()
+    for result in results:
+        if table := result.table():
+            seen[result.name] += 1
+            number = "" if seen[result.name] == 1 else f"-{seen[result.name]}"
+            files[f"{result.name}{number}.csv"] = table_csv(table)
+    return files
 
 
 def figure_files(picture: Picture, language: str) -> Files:
@@ -59,3 +74,7 @@ def figure_files(picture: Picture, language: str) -> Files:
     return {f"{figure}.svg": partial(vector, figure) for figure in FIGURES} | {
         f"{figure}.png": partial(figure_png, picture, figure, language) for figure in FIGURES
     }
+
+
+def _csv(table: Callable[[], Table]) -> bytes:
+    return table_csv(table())

@@ -7,6 +7,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.export.drawing import Drawing
 from ggm_core.export.svg import panel_svg
+from ggm_core.options import checked_language
 from ggm_core.study.picture import Picture, as_picture
 
 FIGURES = {
@@ -28,7 +29,7 @@ def figure_svg(subject: Fit | Picture, figure: str = "network", language: str = 
     """
     if figure not in FIGURES:
         raise GGMError("unknown_choice", option="figure", value=figure, known=list(FIGURES))
-    return panel_svg(as_picture(subject).panels(language)[FIGURES[figure]])
+    return panel_svg(as_picture(subject).panels(checked_language(language))[FIGURES[figure]])
 
 
 def figure_png(subject: Fit | Picture, figure: str = "network", language: str = "en") -> bytes:

@@ -7,6 +7,7 @@ from ggm_core.analysis.declaration import Analysis
 from ggm_core.analysis.nodes import Nodes
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.missed_edges import missed_edges, missed_table
+from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES
 from ggm_core.tables import Table
 from ggm_core.text import Message
@@ -59,6 +60,15 @@ def edge_tables(fit: Fit) -> list[tuple[Message, Table]]:
     return tables
 
 
+def node_tables(fit: Fit) -> list[tuple[Message, Table]]:
+    """The node columns of the other networks, with titles. The model's own stand beside its centralities."""
+    return [
+        (Message("report.nodes_of_network", {"name": name}), network.node_table())
+        for name, network in fit.other_networks.items()
+        if network.node_columns
+    ]
+
+
 def fit_record(fit: Fit, nodes: Nodes, language: str = "en") -> dict[str, Any]:
     """What ``ggm estimate --json`` prints."""
     record = {
@@ -73,6 +83,7 @@ def fit_record(fit: Fit, nodes: Nodes, language: str = "en") -> dict[str, Any]:
         **{matrix: getattr(fit.model, matrix).tolist() for matrix in MATRICES},
         "edges": fit.networks[MAIN].table().records(),
         "networks": {name: network.weights.tolist() for name, network in fit.other_networks.items()},
+        "network_tables": {name: _network(network) for name, network in fit.other_networks.items()},
         "settings": _settings(fit),
         "centrality": {name: values.tolist() for name, values in (nodes.statistics | nodes.columns).items()},
         "communities": list(nodes.communities.labels),
@@ -99,6 +110,14 @@ def results_record(
     for kind, results in done.items():
         record |= kind.json(results, language)
     return record
+
+
+def _network(network: Network) -> dict[str, Any]:
+    return {
+        "directed": network.directed,
+        "edges": network.table().records(),
+        "nodes": network.node_table().records(),
+    }
 
 
 def _settings(fit: Fit) -> dict[str, Any]:

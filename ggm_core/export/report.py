@@ -23,6 +23,7 @@ from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.linked import GRID
 from ggm_core.figures.pair import explanation
+from ggm_core.options import checked_language
 from ggm_core.study.picture import Picture, as_picture
 from ggm_core.study.saved import checked_results
 from ggm_core.study.stored_data import same_data
@@ -49,7 +50,7 @@ def report(subject: Fit | Picture, *results: Analysis, language: str = "en") -> 
     >>> "ggm.bootstrap(fit, resamples=5, seed=0)" in report(fit, bootstrap(fit, resamples=5))
     True
     """
-    picture, page = as_picture(subject), _Page(language)
+    picture, page = as_picture(subject), _Page(checked_language(language))
     if foreign := [one for one in checked_results(*results) if not same_data(one.fit.data, picture.fit.data)]:
         raise GGMError("result_of_other_data", analysis=foreign[0].name)
     shown = checked_results(*picture.current_results, *results)
@@ -119,7 +120,7 @@ def _findings(page: _Page, picture: Picture) -> Iterator[str]:
     sentences = [[a, b, explanation(fit.model, (a, b), True).text(language)] for a, b in pairs]
     pair = panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     yield page.board(picture.panels(language) | {"pair": pair}, GRID, sentences=sentences)
-    for title, table in record.edge_tables(fit):
+    for title, table in [*record.edge_tables(fit), *record.node_tables(fit)]:
         yield page.heading(title) + page.table(table)
     nodes = picture.nodes.table()
     yield page.heading(Message("estimate.tab.centrality"))

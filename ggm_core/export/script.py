@@ -25,19 +25,26 @@ def script(fit: Fit, *results: Analysis) -> str:
         if data.example and not told
         else _call("data = ggm.read_table", [repr(data.name)], size | told),
         _call("data = data.select", [repr(list(data.names))], {}),
-        _call("fit = ggm.estimate", ["data"], fit.settings.in_force()),
+        _estimate("fit", fit),
     ]
     uses = Counter[str]()
     for result in results:
         subject = "fit"
         if result.fit.settings != fit.settings:
             subject = "refit"
-            lines.append(_call("refit = ggm.estimate", ["data"], result.fit.settings.in_force()))
+            lines.append(_estimate("refit", result.fit))
         start, options = result.script()
         uses[start] += 1
         numbered = start if uses[start] == 1 else start.replace(" =", f"_{uses[start]} =", 1)
         lines.append(_call(numbered, [subject], options))
     return "\n".join([*lines, "print(fit.edges)", ""])
+
+
+def _estimate(name: str, fit: Fit) -> str:
+    options = fit.settings.in_force()
+    if fit.data.is_matrix:
+        del options["missing"]
+    return _call(f"{name} = ggm.estimate", ["data"], options)
 
 
 def _call(start: str, positional: list[str], options: Mapping[str, Any]) -> str:

@@ -36,6 +36,8 @@ class RadialLaw:
             raise GGMError("unknown_choice", option="family", value=self.family, known=FAMILIES)
         if not 0 < self.df < math.inf:
             raise GGMError("not_positive", option="df", value=self.df)
+        if self.family != "t" and self.df != RadialLaw.df:
+            raise GGMError("df_without_t", family=self.family)
 
     @property
     def covariance_factor(self) -> float:

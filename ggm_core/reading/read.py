@@ -5,7 +5,7 @@ file → sheet of raw cells (``formats``) → table or matrix (``locate``) → D
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -36,6 +36,7 @@ from ggm_core.reading.locate.sides import main_columns
 from ggm_core.reading.locate.table import cut_table, trimmed
 from ggm_core.reading.notes import note, spans
 from ggm_core.reading.raw import RawSheet, RawTable
+from ggm_core.reading.unused import refuse_unused
 from ggm_core.text import Message
 
 
@@ -55,7 +56,7 @@ def read_table(
     >>> data.names, list(data.set_aside), data.values[1].tolist()
     (('height', 'weight'), ['id'], [1.8, nan])
     """
-    chosen = ReadOptions(**options)
+    chosen = _checked(options)
     if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         source = source.read(limits.MOST_BYTES + 1)
     if isinstance(source, bytes | bytearray | memoryview):
@@ -69,6 +70,7 @@ def read_table(
         data = _from_table(read_spss(raw, chosen.encoding, chosen.not_missing), name, chosen)
     else:
         data = _from_sheet(_raw_sheet(raw, chosen), name, chosen)
+    refuse_unused(data, chosen)
     return _finished(data, n, chosen)
 
 
@@ -88,11 +90,13 @@ def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dat
     >>> read_frame(pd.DataFrame({"id": [1, 2, 3], "a": [1.5, 0.2, 4], "b": [2, 7.5, 1]})).names
     ('a', 'b')
     """
-    chosen = ReadOptions(**options)
-    chosen = replace(chosen, word_orders=chosen.word_orders or category_orders(frame))
+    given = _checked(options)
+    chosen = replace(given, word_orders=given.word_orders or category_orders(frame))
     if frame.index.equals(frame.columns) and not isinstance(frame.index, pd.RangeIndex):
         chosen = replace(chosen, kind=chosen.kind or "matrix")
-    return _finished(_from_table(frame_table(frame), "data", chosen), n, chosen)
+    data = _from_table(frame_table(frame), "data", chosen)
+    refuse_unused(data, given)
+    return _finished(data, n, chosen)
 
 
 def file_contents(path: Path) -> bytes:
@@ -104,6 +108,13 @@ def file_contents(path: Path) -> bytes:
         raise GGMError("no_such_file", path=str(path)) from None
     except OSError as error:
         raise GGMError("unreadable_file", path=str(path), cause=error.strerror) from None
+
+
+def _checked(options: dict[str, Any]) -> ReadOptions:
+    known = [field.name for field in fields(ReadOptions)]
+    if unknown := [name for name in options if name not in known]:
+        raise GGMError("unknown_option", option=unknown[0], known=known)
+    return ReadOptions(**options)
 
 
 def _raw_sheet(raw: bytes, options: ReadOptions) -> RawSheet:

@@ -1,10 +1,12 @@
 """Each released version of a saved analysis, rewritten as the next."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 
 from ggm_core.estimation.estimate import fit_sample, sample_of
 from ggm_core.estimation.settings import Settings
 from ggm_core.estimation.storing import Record, stored_sample, stored_tests
+from ggm_core.reading.unused import without_unused
 from ggm_core.study.stored_data import restored_table, with_roles
 
 
@@ -28,7 +30,9 @@ def _from_version_1(old: Record) -> Record:
         "node_columns": {},
         "networks": {},
     }
-    return old | {"version": 2, "fits": [fit], "results": []}
+    # Version 1 recorded options that its reader ignored. A report's code would now be refused for them.
+    table = table | {"options": asdict(without_unused(data))}
+    return old | {"version": 2, "fits": [fit], "results": [], "data": table}
 
 
 MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1}

@@ -1,18 +1,20 @@
 import json
+import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from ggm_core import bootstrap, compare, load_example
+from ggm_core import bootstrap, case_dropping, compare, load_example, open_analysis
 from ggm_core.cli import main
 from ggm_core.cli.serve import welcome
 from ggm_core.data.examples import example_bytes
 from ggm_core.ui.addresses import reachable_hosts
-from tests.known import BUTTERFLY, R_ANSWERS
+from tests.known import BUTTERFLY, CASES, R_ANSWERS
 
 
 @pytest.fixture
@@ -128,7 +130,11 @@ def test_an_output_never_replaces_the_input(marks, capsys):
 def test_stability_and_compare_give_the_librarys_answers(marks, tmp_path, capsys):
     result = record(capsys, "stability", marks, "--resamples", 20, "--workers", 1, "--seed", 2)
     assert result["frequency"] == bootstrap(load_example("marks"), resamples=20, seed=2).frequency.tolist()
-    assert 0 <= result["cs"]["strength"] <= 0.75
+    cases = case_dropping(load_example("marks"), resamples=20, seed=2)
+    assert result["cs"] == cases.cs and len(set(cases.cs.values())) > 1
+    assert list(result["case_dropping"]["strength"].values()) == [
+        found.mean() for _, found in cases.by_drop("strength")
+    ]
     (tmp_path / "wine.csv").write_bytes(example_bytes("wine"))
     arguments = ["--by", "cultivar", "--method", "full", "--permutations", 9, "--workers", 1]
     found = record(capsys, "compare", tmp_path / "wine.csv", *arguments)["comparisons"]
@@ -137,6 +143,60 @@ def test_stability_and_compare_give_the_librarys_answers(marks, tmp_path, capsys
         found[2]["global_strength"]["p_value"]
         == compare(load_example("wine"), "cultivar", "BC", "full", 9).strength_p
     )
+
+
+def test_stability_saves_and_exports_its_results(marks, tmp_path, capsys):
+    files = ["--save", tmp_path / "a.ggm", "--export", tmp_path / "out"]
+    result = record(capsys, "stability", marks, "--resamples", 10, "--workers", 1, "--seed", 2, *files)
+    edges, cases = open_analysis(tmp_path / "a.ggm").results
+    assert (edges.frequency.tolist(), edges.seed, cases.cs) == (result["frequency"], 2, result["cs"])
+    table = pd.read_csv(tmp_path / "out/bootstrap.csv", float_precision="round_trip")
+    assert table.to_dict("records") == result["edges"]
+    record(capsys, "estimate", tmp_path / "a.ggm", "--method", "full", "--save", tmp_path / "b.ggm")
+    assert [one.fit.settings.method for one in open_analysis(tmp_path / "b.ggm").results] == ["auto", "auto"]
+
+
+def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
+    (tmp_path / "wine.csv").write_bytes(example_bytes("wine"))
+    arguments = ["--by", "cultivar", "--method", "full", "--permutations", 3, "--workers", 1]
+    files = ["--save", tmp_path / "a.ggm", "--export", tmp_path]
+    found = record(capsys, "compare", tmp_path / "wine.csv", *arguments, *files)["comparisons"]
+    saved = open_analysis(tmp_path / "a.ggm").results
+    assert [one.table().records() for one in saved] == [one["edges"] for one in found]
+    last = pd.read_csv(tmp_path / "comparison-3.csv", float_precision="round_trip")
+    assert last.to_dict("records") == found[2]["edges"]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        ("--port 0 estimate marks.csv", "--port"),
+        ("--host localhost --no-browser stability marks.csv", "--host"),
+        ("estimate marks.csv --node-size strength", "--node-size"),
+        ("stability marks.csv --communities found", "--communities"),
+        ("estimate marks.csv --sheet Marks", "sheet"),
+        ("estimate marks.csv --alpha 0.1", "alpha"),
+        ("estimate marks.csv --graph-from-data", "graph_from_data"),
+        ("estimate matrix.csv --n 50 --missing listwise", "missing"),
+        ("estimate a.ggm --header-row 2", "header_row"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(
+    marks, tmp_path, monkeypatch, capsys, command, named, language
+):
+    monkeypatch.chdir(tmp_path)
+    Path("matrix.csv").write_text(",a,b,c\na,4,1,.2\nb,1,1,.3\nc,.2,.3,1\n")
+    shutil.copy(CASES.parent / "analysis-v1.ggm", "a.ggm")
+    assert main([*command.split(), "--lang", language]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == "" and named in printed.err and ("请" in printed.err) == (language == "zh")
+
+
+def test_communities_that_are_asked_for_are_printed(marks, capsys):
+    for flags in ([], ["--communities", "found"]):
+        assert main(["estimate", marks, *flags]) == 0
+        assert ("Community" in capsys.readouterr().out) == bool(flags)
 
 
 def test_serving_a_class_says_who_can_reach_it():

@@ -30,7 +30,7 @@ def test_maxwell_herschel_only_the_normal_is_both_spherical_and_independent(law)
 @pytest.mark.parametrize("family", ["uniform", "normal", "t"])
 @pytest.mark.parametrize("p", [1, 3, 400])
 def test_an_elliptical_covariance_is_the_mean_square_radius_over_p(family, p):
-    law = ggm.RadialLaw(family, p, df=7)
+    law = ggm.RadialLaw(family, p, df=7) if family == "t" else ggm.RadialLaw(family, p)
     square, _ = integrate.quad(lambda r: r * r * law.density(r), 0, 900, points=[math.sqrt(p + 2)], limit=300)
     assert square / p == pytest.approx(law.covariance_factor, rel=1e-4)
     assert np.mean(law.sample(100_000) ** 2) / p == pytest.approx(law.covariance_factor, rel=0.03)
@@ -42,7 +42,7 @@ def test_the_normal_radius_in_three_dimensions_has_maxwells_law():
 
 @pytest.mark.parametrize("family", ["uniform", "normal", "t"])
 def test_conditional_variance_matches_simulation(family):
-    law = ggm.RadialLaw(family, 2, df=8)
+    law = ggm.RadialLaw(family, 2, df=8) if family == "t" else ggm.RadialLaw(family, 2)
     x, y = ggm.elliptical_sample(ggm.Gaussian.from_covariance(np.eye(2)), law, 400_000).T
     assert y[abs(abs(x) - 1.5) < 0.05].var() == pytest.approx(ggm.conditional_variance(law, 1.5), rel=0.06)
 
