@@ -1,5 +1,7 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, and its links lead somewhere. Every public function has an example."""
 
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import ggm_core
 from ggm_core.cli import main
 from ggm_core.data.examples import example_bytes
 
@@ -16,6 +19,8 @@ PAGES = {
     for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
 }
 EXAMPLE = re.compile(r"^```python\n(.*?)^```|^ggm ((?:estimate|stability|compare) [^\n]*)", re.M | re.S)
+# Its declarations would stay in this process, so test_extending.py runs it in another.
+APART = {str(Path("docs/extending.md"))}
 
 
 @pytest.fixture
@@ -31,7 +36,7 @@ def folder(tmp_path, monkeypatch):
     survey.to_excel("survey.xlsx", sheet_name="Wave 2", index=False)
 
 
-@pytest.mark.parametrize("page", sorted(page for page, text in PAGES.items() if EXAMPLE.search(text)))
+@pytest.mark.parametrize("page", sorted(page for page in PAGES.keys() - APART if EXAMPLE.search(PAGES[page])))
 def test_the_examples_run(page, folder):
     names = {}
     for python, command in EXAMPLE.findall(PAGES[page]):
@@ -51,3 +56,16 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_every_public_function_has_an_example_that_uses_it():
+    """pytest runs the examples, with ``--doctest-modules``."""
+
+    def shown(function):
+        examples = doctest.DocTestParser().get_examples(function.__doc__ or "")
+        return any(function.__name__ in example.source for example in examples)
+
+    public = [getattr(ggm_core, name) for name in ggm_core.__all__]
+    functions = [one for one in public if callable(one) and not inspect.isclass(one)]
+    assert len(functions) > 50
+    assert [function.__name__ for function in functions if not shown(function)] == []
