@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from ggm_core.analysis.declaration import Analysis
+from ggm_core.data.dataset import Dataset
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import SHARED, Settings
+from ggm_core.reading.unused import without_unused
 from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.study import Edit, Study
 
@@ -114,9 +116,14 @@ def showing(result: Analysis) -> Edit:
     return analysis_options(type(result), {**result.arguments(), "seed": result.seed})
 
 
-def settings_of(other: Study) -> Edit:
-    """All that can be carried to another table."""
-    meanings = {name: getattr(other.reading, name) for name in _MEANINGS}
-    return lambda study: replace(
-        other, source=study.source, reading=replace(study.reading, **meanings), n=study.n
-    )
+def settings_of(other: Study, table: Dataset | None = None) -> Edit:
+    """All that another study can take, with the missing codes and word orders that fit its ``table``."""
+
+    def edit(study: Study) -> Study:
+        options = study.reading
+        if table:
+            wanted = replace(options, **{name: getattr(other.reading, name) for name in _MEANINGS})
+            options = without_unused(replace(table, options=wanted))
+        return replace(other, source=study.source, reading=options, n=study.n)
+
+    return edit

@@ -18,11 +18,17 @@ function identity() {
   addEventListener("pagehide", () => mark(false));
   addEventListener("pageshow", () => mark(true));
   addEventListener("beforeunload", (event) => window.ggmUnsaved && event.preventDefault());
+  // Streamlit reconnects without running the page, and a new session would swallow the next click.
+  const app = document.querySelector("[data-test-connection-state]");
+  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && window.ggmTell("tab", { woke: random() })).observe(app, {
+    attributeFilter: ["data-test-connection-state"],
+  });
   return tab;
 }
 
 export default function ({ data, setStateValue }) {
   const tab = (window.ggmTab ??= identity());
+  window.ggmTell = setStateValue;
   if (data.asking) {
     const query = Object.fromEntries(new URLSearchParams(location.search));
     if (window.ggmAnswered !== data.asking) setStateValue("tab", { ...tab, query, nonce: data.asking });

@@ -73,7 +73,7 @@ def recognise() -> bool:
             answer = internals.state()[_KEY].get("tab")
         except KeyError:
             answer = None
-        if not answer or answer["nonce"] != nonce():
+        if not answer or answer.get("nonce") != nonce():
             _send({"asking": nonce()})
             return False
         known.update(tab=_found(answer), query=dict(answer["query"]))

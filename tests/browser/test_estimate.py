@@ -40,8 +40,8 @@ def test_a_name_full_of_markup_stays_text(visit):
 def test_a_bad_file_is_explained_and_leaves_the_result(visit):
     user = visit("estimate", board=False).press("Exam marks").upload("empty.csv", b"\n")
     (error,) = user.errors()
-    assert "empty" in error and "previous result" in error
-    assert user.edges() == BUTTERFLY
+    assert "empty.csv was not opened" in error and user.edges() == BUTTERFLY
+    assert user.press("Dismiss").errors() == [] and len(user.method("Full").edges()) == 10
 
 
 def test_columns_are_set_aside_by_name_and_can_be_chosen(visit):

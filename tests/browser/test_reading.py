@@ -31,8 +31,9 @@ def test_a_code_and_an_identifier_are_overruled_with_one_click(visit):
         "m.csv", csv_bytes([["id", AWKWARD, *MARKS.names[1:]], *rows])
     )
     expect(user.main).to_contain_text("1 missing cell")
-    expect(user.press("-999 is real").main).to_contain_text("far outliers")
-    expect(user.press("Use id").main).to_contain_text("6 variables")
+    user.press("Reading").close_menu().button("Variables: ").close_menu()
+    expect(user.press("-999 is real").press("Centrality").main).to_contain_text("far outliers")
+    expect(user.press("Use id").press("Edges").main).to_contain_text("6 variables")
     user.press("Reading").fill("Last data row", 61).close_menu()
     expect(user.main).to_contain_text("6 variables, n = 60")
     expect(user.press("中文").main).to_contain_text("6 个变量，n = 60")
@@ -48,7 +49,7 @@ def test_a_sheet_is_chosen_and_unknown_words_are_put_in_order(visit):
     book.save(file := io.BytesIO())
     user = visit("estimate", board=False).upload("w.xlsx", file.getvalue())
     user.press("Reading").choose("Sheet", "Wave 2").close_menu()
-    assert "Set their order" in user.errors()[0] and user.edges() == BUTTERFLY
+    assert "Set their order" in user.errors()[0]
     user.page.get_by_role("combobox", name="Pick the answers").click()
     for answer in answers:
         user.page.get_by_role("option", name=answer, exact=True).click()
@@ -56,6 +57,7 @@ def test_a_sheet_is_chosen_and_unknown_words_are_put_in_order(visit):
     user.close_menu().press("Use this order")
     assert user.errors() == [] and user.edges() >= {frozenset("ab"), frozenset("bc")}
     assert float(user.numbers("partial")[0][1]) > 0.3
+    assert user.press("Reading").choose("Sheet", "Sheet").edges() == BUTTERFLY
 
 
 def test_skew_and_an_indefinite_matrix_each_have_their_remedy(visit):

@@ -33,7 +33,7 @@ def test_a_whole_study_of_bfi(visit, read_offline):
     expect(user.main).to_contain_text("It is not a significance test")
     assert frozenset(("N1", "N2")) in user.edges()
     assert float(user.press("Centrality").press("Run").readings("cs")[0][1]) >= 0.5
-    user.go("Compare groups").press("Run")
+    user.go("Compare groups").choose("Permutations", "100").press("Run")
     assert (
         user.readings("tests")[0][1:3] == ["female", "male"] and 0 < float(user.readings("tests")[1][-1]) <= 1
     )
@@ -94,6 +94,11 @@ def test_a_run_can_be_stopped_and_survives_a_change_of_page_and_language(visit):
     user.main.get_by_role("button", name="Run").click()
     user.main.get_by_role("button", name="Stop").click()
     expect(user.settle().main).to_contain_text("Press Run")
+    first = user.choose("Resamples", "100").press("Run").numbers("frequency")
+    expect(user.choose("Resamples", "5000").main).to_contain_text("These options have not been run")
+    user.main.get_by_role("button", name="Run").click()
+    user.main.get_by_role("button", name="Stop").click()
+    assert user.settle().numbers("frequency") == first
     user.choose("Resamples", "250").main.get_by_role("button", name="Run").click()
     user.main.get_by_role("button", name="Stop").wait_for()
     user.go("Home").press("中文").go("稳定性")

@@ -35,6 +35,9 @@ def centrality(work: Open, picture: Picture) -> None:
     say(t("nodes.about"), tone="quiet")
     show_board("centrality", *centrality_board(table, language()))
     show_table(table)
+    for title, other in record.node_tables(picture.fit):
+        say(title)
+        show_table(other)
 
 
 def path(work: Open, picture: Picture) -> None:

@@ -29,7 +29,10 @@ def study_menu(work: Open) -> None:
                     st.button(t("study.afresh"), on_click=own.start_afresh, args=(key,), width=150)
                 else:
                     work.button(
-                        t("study.use_settings"), f"copy-{key}", edits.settings_of(history.study), width=150
+                        t("study.use_settings"),
+                        f"copy-{key}",
+                        edits.settings_of(history.study, work.table if work.rereadable else None),
+                        width=150,
                     )
                 st.button(t("study.close"), key=f"close-{key}", on_click=own.close, args=(key,))
     for by, name in ((-1, "undo"), (1, "redo")):

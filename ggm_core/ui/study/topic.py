@@ -86,13 +86,7 @@ def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
             )
         else:
             start = partial(_start, work, kind, fit)
-            st.button(
-                t("job.run"),
-                icon=":material/play_arrow:",
-                type="primary",
-                on_click=start,
-                disabled=bool(result),
-            )
+            st.button(t("job.run"), icon=":material/play_arrow:", type="primary", on_click=start)
     slot = st.empty()
     with st.container():
         ours = job and job.subject == (work.key, fit.settings, options)
@@ -131,12 +125,15 @@ def _option_row(work: Open, kind: type[Analysis], fit: Fit, options: dict[str, A
 
 def _start(work: Open, kind: type[Analysis], fit: Fit) -> None:
     """The options are read now, since one of them may have arrived together with the click."""
-    study, results = work.desk.workspace.histories[work.key].study, work.desk.results
+    desk, study = work.desk, work.desk.workspace.histories[work.key].study
     options = runs.asked(study, kind, fit)
+    again = runs.answer(desk.whole(study, Picture(fit)).current_results, kind, options)
 
     def run(progress: Progress) -> None:
         own = {name: value for name, value in options.items() if name != "seed"}
-        results.add(study, running.run(kind, fit, own, options["seed"], WORKERS, progress))
+        result = running.run(kind, fit, own, options["seed"], WORKERS, progress)
+        if not again:
+            desk.results.add(study, result)
 
     tab_work("jobs", Jobs).start(kind.name, (work.key, fit.settings, options), run)
 
