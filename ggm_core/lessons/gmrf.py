@@ -43,8 +43,8 @@ def explore(stage: Stage) -> Panels:
         for key, matrix in (("sigma", model.covariance), ("omega", model.precision))
     }
     verdict = stage.t("zeros", pairs=size * (size - 1) // 2, **zeros)
-    if stage.recipe.kind in ("marks", "frets") and stage.recipe.value == 1:
-        table = textbook(stage.recipe.kind)
+    if stage.recipe.plain and stage.recipe.origin in ("marks", "frets") and stage.recipe.value == 1:
+        table = textbook(stage.recipe.origin)
         verdict += " " + stage.t(
             "deviance", deviance=f"{deviance(table.sample, model, len(table.rows)):.4f}", df=zeros["omega"]
         )
@@ -163,6 +163,7 @@ LESSON = Lesson(
             Grid(("network sigma omega partial",), (1.3, 1, 1, 1), (280,)),
             build,
             weight,
+            builds=True,
             pick=pick_to_build,
             selected=controls.chosen_pair,
         ),

@@ -110,6 +110,8 @@ class Scene:
     live: str | Callable[[Stage], Sweep]
     controls: tuple[str, ...] = ()
     uses_model: bool = True
+    builds: bool = False
+    """Whether a change to the model here makes it the student's own."""
     pick: Callable[[Stage, list[str]], Stage] | None = None
     selected: Callable[[Stage], Sequence[str] | None] = lambda stage: None
 
@@ -138,8 +140,12 @@ class Lesson:
         return self.address.replace("-", "_")
 
     @property
+    def all_fields(self) -> dict[str, Field]:
+        return {"scene": OneOf(tuple(self.scenes), next(iter(self.scenes))), **self.fields}
+
+    @property
     def defaults(self) -> dict[str, Any]:
-        return {"scene": next(iter(self.scenes))} | {name: kind.default for name, kind in self.fields.items()}
+        return {name: kind.default for name, kind in self.all_fields.items()}
 
     def opening(self, language: str = "en") -> Stage:
         return Stage(self.topic, tuple(self.defaults.items()), Recipe.toy("five"), View("units"), language)

@@ -19,7 +19,7 @@ from ggm_core.figures.positions import Positions, checked_place
 from ggm_core.lessons.catalogue import TOYS
 from ggm_core.lessons.fields import Field, OneOf, Variables
 from ggm_core.lessons.lesson import Lesson, Stage
-from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.recipe import Recipe, rounded_place
 from ggm_core.model.arrays import symmetric
 from ggm_core.model.gaussian import Gaussian
 
@@ -47,7 +47,7 @@ def stage_link(lesson: Lesson, stage: Stage, pinned: Positions) -> str | None:
         else value
         for name, value in stage.settings
     }
-    moved = {name: np.round(pinned[name], 3).tolist() for name in recipe.model.names if name in pinned}
+    moved = {name: rounded_place(pinned[name]) for name in recipe.model.names if name in pinned}
     return _packed(
         {"settings": settings, "view": asdict(stage.view), "model": _model_record(recipe), "pinned": moved}
     )
@@ -57,8 +57,7 @@ def linked_stage(lesson: Lesson, link: str, language: str = "en") -> tuple[Stage
     """The stage, and the dragged places of its nodes."""
     record = _unpacked(link)
     try:
-        fields = {"scene": OneOf(tuple(lesson.scenes), ""), **lesson.fields}
-        settings = lesson.defaults | _checked(record["settings"], fields)
+        settings = lesson.defaults | _checked(record["settings"], lesson.all_fields)
         view = View(
             **_checked(record["view"], {name: OneOf(options, "") for name, options in CHOICES.items()})
         )
@@ -128,7 +127,7 @@ def _model_record(recipe: Recipe) -> dict[str, Any]:
             "mean": base.mean.tolist(),
             "diagonal": base.precision.diagonal().tolist(),
             "pairs": base.precision[np.triu_indices(len(base.names), 1)].tolist(),
-            "places": [np.round(recipe.positions[name], 3).tolist() for name in base.names],
+            "places": [rounded_place(recipe.positions[name]) for name in base.names],
         }
     return record
 

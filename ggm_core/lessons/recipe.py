@@ -1,5 +1,8 @@
 """The model that the lecture pages share, in a form small enough to sweep and to compare."""
 
+import hashlib
+import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,9 +46,29 @@ class Recipe:
         return cls("data", 1.0, 0, model, tuple(spring(model.partial_correlation, model.names).items()))
 
     @property
-    def kind(self) -> str:
-        """A toy's name, "built" or "data"."""
-        return "built" if self.origin != "data" and (self.base or self.tweak) else self.origin
+    def plain(self) -> bool:
+        """Whether it is a toy as the catalogue has it."""
+        return not (self.base or self.tweak)
+
+    @property
+    def hides_edges(self) -> bool:
+        return bool(self.base and self.value == 0 and not self.tweak and self.base.graph.edges)
+
+    @cached_property
+    def base_mark(self) -> str:
+        """Names the base and its drawing by their content, as far as a link carries it. A toy's is empty."""
+        if not self.base:
+            return ""
+        places = [rounded_place(self.positions[name]) for name in self.base.names]
+        numbers = np.append(self.base.precision, self.base.mean) + 0.0
+        return _digest(json.dumps([self.base.names, places]).encode() + numbers.tobytes())
+
+    @cached_property
+    def mark(self) -> str:
+        """The same for two recipes of the same picture, even if one has been through a link."""
+        return _digest(
+            json.dumps([self.origin, self.value + 0.0, self.size, self.tweak, self.base_mark]).encode()
+        )
 
     @property
     def private(self) -> bool:
@@ -92,10 +115,25 @@ class Recipe:
                 positions[name] = _emptiest(list(positions.values()))
         return Recipe(self.origin, 1.0, 0, model, tuple(positions.items()))
 
+    def with_nodes(self, edit: Callable[[Gaussian], Gaussian]) -> "Recipe":
+        """``edit`` changes which nodes there are. The strength stays apart, so even at 0 it costs no edge."""
+        if self.tweak or self.parameter[0] != "strength":
+            return self.holding(edit(self.model))
+        return replace(self.holding(edit(replace(self, value=1.0).model)), value=self.value)
+
     def renamed(self, old: str, new: str) -> "Recipe":
         names = [new if name == old else name for name in self.model.names]
         drawn = tuple((new if name == old else name, place) for name, place in self.positions.items())
-        return replace(self.holding(self.model), base=self.model.renamed(names), drawn=drawn)
+        return replace(self.with_nodes(lambda model: model.renamed(names)), drawn=drawn)
+
+
+def rounded_place(place: tuple[float, float]) -> list[float]:
+    """As a link holds it."""
+    return (np.round(place, 3) + 0.0).tolist()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
 
 
 def _emptiest(taken: list[tuple[float, float]]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The recovery lab's experiments. They hold no visitor's data, so everyone shares their results."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -60,8 +61,13 @@ def panels_of(experiment: Experiment) -> Panels:
 
 
 @lru_cache(maxsize=16)
-def frames_of(experiment: Experiment) -> str:
-    return sweep([panels_of(replace(experiment, n=n)) for n in SIZES])
+def frames_of(experiment: Experiment, pause: Callable[[], None]) -> str:
+    """``pause`` is called before each frame, and may raise to abandon the rest."""
+    frames = []
+    for n in SIZES:
+        pause()
+        frames.append(panels_of(replace(experiment, n=n)))
+    return sweep(frames)
 
 
 @lru_cache(maxsize=1024)

@@ -53,7 +53,10 @@ def places() -> Places:
 
 @dataclass(frozen=True)
 class Slider:
-    """A control inside the board. ``stamp`` names the sweep, and ``on_slide`` takes the step let go at."""
+    """A control inside the board. ``stamp`` names the sweep, and ``on_slide`` takes the step let go at.
+
+    A stamp may be ``<scale>/<pictures>``. A slide then counts as long as the scale is the same.
+    """
 
     label: str
     texts: Sequence[str]
@@ -74,9 +77,9 @@ def show_board(
 ) -> None:
     stored = places()
     if dragging:
-        shown = stored.owners.get(dragging.scope), stored.pinned.get(dragging.scope, {})
-        if shown != (dragging.owner, dict(dragging.pinned)):
-            stored.owners[dragging.scope] = dragging.owner
+        owner = stored.owners.get(dragging.scope, dragging.owner)
+        stored.owners[dragging.scope] = dragging.owner
+        if (owner, stored.pinned.get(dragging.scope, {})) != (dragging.owner, dict(dragging.pinned)):
             stored.replace(dragging.scope, dict(dragging.pinned))
     clicked: set[str] = session_value("clicked", set)
 
@@ -85,16 +88,16 @@ def show_board(
             case "pick" if on_pick:
                 clicked.add(name)
                 on_pick(event["names"], event["panel"])
-            case "slide" if slider and event["stamp"] == slider.stamp:
+            case "slide" if slider and event["stamp"].partition("/")[0] == slider.stamp.partition("/")[0]:
                 slider.on_slide(event["index"])
             case "pin":
                 place = event["x"] / REACH, event["y"] / REACH
                 stored.pinned.setdefault(event["scope"], {})[event["name"]] = place
-                if dragging:
+                if dragging and event["scope"] == dragging.scope:
                     dragging.on_pin(event["name"], place)
             case "unpin":
                 stored.pinned.pop(event["scope"], None)
-                if dragging:
+                if dragging and event["scope"] == dragging.scope:
                     dragging.on_reset()
 
     pinned = [
@@ -115,6 +118,11 @@ def show_board(
     if name in clicked:
         clicked.remove(name)
         time.sleep(_HEAD_START)
+
+
+def give_way() -> None:
+    """Abandons this run if a newer click is waiting. Streamlit looks for one whenever its state is read."""
+    st.session_state.get("ggm")
 
 
 def send_frames(name: str, slider: Slider, frames: str) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.ui import assets, internals
-from ggm_core.ui.session import session_value
+from ggm_core.ui import assets, internals, tab
+from ggm_core.ui.session import nonce, session_value
 
 Event = dict[str, Any]
 
@@ -17,20 +17,32 @@ def send(
     kind: str, key: str, message: dict[str, Any], on_event: Callable[[Event], None] | None = None
 ) -> None:
     """``on_event`` runs once for each event, in order, before the page does."""
-    seen: dict[str, int] = session_value("events", dict)
 
     def receive() -> None:
         for event in internals.state()[key].get("events") or ():
-            if on_event and event["serial"] > seen.get(key, 0):
-                seen[key] = event["serial"]
+            if on_event and event["serial"] > _seen().get(key, 0):
+                _seen()[key] = event["serial"]
                 on_event(event)
 
     data = json.dumps(
-        {"kind": kind, "assets": assets.address(), "seen": seen.get(key, 0), **message},
+        {
+            "kind": kind,
+            "assets": assets.address(),
+            "seen": _seen().get(key, 0),
+            "session": nonce(),
+            **message,
+        },
         allow_nan=False,
         separators=(",", ":"),
     )
     _component()(key=key, data=data, on_events_change=receive)
+
+
+def _seen() -> dict[str, int]:
+    """It is kept with the work, so that an event which is sent again to a new session does not act twice."""
+    if tab.first_query() is None:
+        return session_value("events", dict)
+    return tab.notes().setdefault("events", {})
 
 
 @st.cache_resource(show_spinner=False)

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,8 +25,16 @@ _PATIENCE = 0.2
 """Seconds before a progress bar appears, and between its steps."""
 
 
+@dataclass
+class Address:
+    """A page's picture: ``link`` goes into the address, and ``mark`` only into the browser's history."""
+
+    link: str | None = None
+    mark: str | None = None
+
+
 def begin() -> None:
-    address_query().clear()
+    show_address(Address())
     _waits().clear()
     projected = _style("projector.css") if preferences()["projector"] else ""
     st.html(f"<style>{_style('app.css')}{projected}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
@@ -61,12 +70,19 @@ def _losses() -> None:
 
 def finish(page: str) -> None:
     tab.keep()
-    query = {"lang": language(), "projector": "1" if preferences()["projector"] else None, **address_query()}
-    shown = {name: value for name, value in query.items() if value}
+    address, arrival = session_value("address", Address), _arrival()
+    query = {"lang": language(), "projector": "1" if preferences()["projector"] else None, "s": address.link}
+    message = {
+        "page": page,
+        "language": language(),
+        "query": {name: value for name, value in query.items() if value},
+        "mark": address.mark,
+        "opened": arrival.get("opened"),
+    }
     with st.container(key="unseen"):
-        bridge.send("page", "page", {"page": page, "language": language(), "query": shown})
+        bridge.send("page", "page", message, lambda event: arrival.update(visit=event))
         tab.tell_browser()
-    arrival_link()
+    arrival.update(first=None, visit=None)
     compile_solvers()
     for wait in _waits():
         wait()
@@ -81,15 +97,29 @@ def _waits() -> list[Callable[[], None]]:
     return session_value("waits", list)
 
 
-def address_query() -> dict[str, str | None]:
-    """What this run of the page adds to the browser's address."""
-    return session_value("query", dict)
+def show_address(address: Address) -> None:
+    vars(session_value("address", Address)).update(vars(address))
 
 
-def arrival_link() -> str | None:
-    """The state in the address that the visitor came by. It is given once."""
-    waiting = session_value("arrival", lambda: [(tab.first_query() or {}).get("s")])
-    return waiting.pop() if waiting else None
+def visited(page: str, untouched: bool) -> Address | None:
+    """The address that the visitor has just come to by a link, Back or Forward. It is given once.
+
+    The browser reports it, which takes a round trip. A tab that is ``untouched`` has no work that an address
+    of the app's own could undo, so it takes up its first address at once.
+    """
+    arrival = _arrival()
+    first, visit = arrival["first"], arrival["visit"]
+    arrival.update(first=None, visit=None)
+    if visit and visit["page"] == page:
+        return Address(visit.get("link"), visit.get("mark"))
+    if first and untouched:
+        arrival["opened"] = first
+        return Address(first)
+    return None
+
+
+def _arrival() -> dict[str, Any]:
+    return session_value("arrival", lambda: {"first": (tab.first_query() or {}).get("s"), "visit": None})
 
 
 def heading(title: str) -> Any:

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from ggm_core.lessons.classroom import Classroom
+from ggm_core.lessons.fields import Variables
 from ggm_core.lessons.links import settings_link
 from ggm_core.lessons.recovery import (
     CURVE_SIZES,
@@ -22,48 +24,45 @@ from ggm_core.lessons.recovery_panels import CURVES, GRID, curve_panels
 from ggm_core.model.arrays import Array
 from ggm_core.study import edits
 from ggm_core.ui import controls, routes, shell
-from ggm_core.ui.board import Slider, send_frames, show_board
+from ggm_core.ui.board import Slider, give_way, send_frames, show_board
 from ggm_core.ui.lecture import prose, sharing
-from ggm_core.ui.session import session_value
+from ggm_core.ui.lecture.state import classroom, dragging, edit, setting
 from ggm_core.ui.study.state import open_sample
 from ggm_core.ui.words import language, say, t
 
 store = sharing.lab_settings("recovery", FIELDS)
-compared = session_value("recovery-curves", lambda: {"methods": list(METHODS[:3])})
+compared = classroom().settings_of("recovery", {"curves": Variables()})["curves"]
+chosen = [method for method in METHODS if method in (METHODS[:3] if compared is None else compared)]
 with shell.heading(routes.title("recovery")):
     sharing.share_menu("recovery", settings_link(store))
 with controls.row(vertical_alignment="center", gap="xsmall"):
-    controls.choice(
-        t("recovery.kind"),
-        store,
-        "kind",
-        FIELDS["kind"].options,
-        lambda kind: t(f"recovery.choice.{kind}"),
-        **controls.BARE,
-    )
-    controls.menu(
-        t("lesson.size"),
-        store,
-        "p",
-        FIELDS["p"].options,
-        lambda p: t("lesson.nodes", count=p),
-        width=120,
-        **controls.BARE,
-    )
-    controls.menu(
-        t("method.label"),
-        store,
-        "method",
-        METHODS,
-        lambda name: t(f"method.name.{name}"),
-        key="lab-method",
-        width=190,
-        **controls.BARE,
-    )
+    for widget, label, name, text, look in (
+        (
+            st.segmented_control,
+            "recovery.kind",
+            "kind",
+            lambda kind: t(f"recovery.choice.{kind}"),
+            {"required": True},
+        ),
+        (st.selectbox, "lesson.size", "p", lambda p: t("lesson.nodes", count=p), {"width": 120}),
+        (st.selectbox, "method.label", "method", lambda name: t(f"method.name.{name}"), {"width": 190}),
+    ):
+        options = FIELDS[name].options
+        setting(
+            widget,
+            t(label),
+            "recovery",
+            name,
+            store[name],
+            options,
+            format_func=text,
+            **look,
+            **controls.BARE,
+        )
     st.button(
         t("recovery.again"),
         icon=":material/casino:",
-        on_click=lambda: store.update(draw=(store["draw"] + 1) % 1000),
+        on_click=lambda: edit(Classroom.setting, "recovery", draw=(store["draw"] + 1) % 1000),
     )
 with st.container(key="instruction"):
     prose.instruction([t("recovery.lead")])
@@ -74,28 +73,46 @@ slider = Slider(
     t("recovery.n"),
     list(map(str, SIZES)),
     SIZES.index(store["n"]),
-    str(hash(whole)),
-    lambda index: store.update(n=SIZES[index]),
+    f"rows/{hash(whole)}",
+    lambda index: edit(Classroom.setting, "recovery", n=SIZES[index]),
 )
 with st.container(), st.spinner(t("estimate.working")):
     drawn = panels_of(experiment)
-show_board("recovery", drawn, GRID, slider=slider)
-send_frames("recovery", slider, frames_of(whole))
+show_board("recovery", drawn, GRID, dragging=dragging(drawn), slider=slider)
 
 st.subheader(t("recovery.curves"), anchor=False)
 with controls.row(vertical_alignment="center"):
-    controls.bound(
-        st.pills, t("recovery.curves"), compared, "methods", METHODS, selection_mode="multi", **controls.BARE
+    setting(
+        st.pills,
+        t("recovery.curves"),
+        "recovery",
+        "curves",
+        chosen,
+        METHODS,
+        selection_mode="multi",
+        unordered=True,
+        **controls.BARE,
     )
     say(t("recovery.curves_about", draws=DRAWS), tone="quiet")
-chosen, points = [method for method in METHODS if method in compared["methods"]], list[Array]()
-with shell.progress_bar(t("recovery.working")) as progress:
-    for method in chosen:
-        for n in CURVE_SIZES:
-            progress(len(points) / len(chosen) / len(CURVE_SIZES))
-            points.append(curve_point(store["kind"], store["p"], method, n))
-curves = dict(zip(chosen, np.reshape(points, (-1, len(CURVE_SIZES), 3)), strict=True))
-show_board("curves", curve_panels(CURVE_SIZES, curves, store["p"], language()), CURVES)
+below = st.container()
 if st.button(t("recovery.send"), icon=":material/arrow_forward:"):
     truth, _ = truth_of(store["kind"], store["p"])
     open_sample(truth.sample(store["n"], store["draw"]), truth.names, edits.method(store["method"]))
+
+
+@shell.boundary()
+def frames_and_curves() -> None:
+    send_frames("recovery", slider, frames_of(whole, give_way))
+    points = list[Array]()
+    with below:
+        with shell.progress_bar(t("recovery.working")) as progress:
+            for method in chosen:
+                for n in CURVE_SIZES:
+                    give_way()
+                    progress(len(points) / len(chosen) / len(CURVE_SIZES))
+                    points.append(curve_point(store["kind"], store["p"], method, n))
+        curves = dict(zip(chosen, np.reshape(points, (-1, len(CURVE_SIZES), 3)), strict=True))
+        show_board("curves", curve_panels(CURVE_SIZES, curves, store["p"], language()), CURVES)
+
+
+shell.after_page(frames_and_curves)

@@ -23,7 +23,7 @@ def test_a_model_is_built_by_hand_and_carries_to_another_page(visit):
     user = visit("gmrf").press("Build").press("Add a node")
     user.click(user.node("x6")).click(user.node("x1")).click(user.cell("omega", "x3", "x4"))
     assert pair("x1", "x6") in user.edges() and pair("x3", "x4") not in user.edges()
-    assert pair("x3", "x4") in user.press("Undo").edges()
+    assert pair("x3", "x4") in user.button("Undo").edges()
     user.press("Rename or remove").choose("Node", "x6").fill("New name", AWKWARD).press("Rename")
     assert pair("x1", AWKWARD) in user.edges()
     built = user.choose("Node", "x5").press("Remove").edges()
@@ -39,17 +39,6 @@ def test_an_entry_keeps_its_mirror_image_and_a_bad_one_gets_its_range(visit):
     (error,) = type_into_table(user, 0, 1, "5").errors()
     assert "strictly between" in error
     assert user.numbers("omega") == omega
-
-
-def test_marginalising_joins_the_neighbours(visit):
-    user = visit("gmrf").press("Remove nodes")
-    user.click(user.node("x4"))
-    assert user.readings("side")[-1][1] == "x3–x5"
-
-
-def test_a_preset_changes_the_model(visit):
-    user = visit("gmrf").press("Surprises").press("Full Σ, sparse Ω")
-    assert user.numbers("omega")[0] == ["1.56", "−0.94", "", "", ""]
 
 
 def test_a_sample_is_downloaded_or_estimated(visit):

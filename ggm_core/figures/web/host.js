@@ -1,13 +1,11 @@
 // Connects boards to Streamlit: loads the libraries once, and keeps each board alive across reruns.
+import { follow } from "./address.js";
 import { Board } from "./board.js";
 import { element } from "./dom.js";
-
-// More events than a reader can make during one rerun.
-const REPEATED = 15;
+import { Outbox } from "./outbox.js";
 
 const boards = new Map();
 let libraries = null;
-let serial = Date.now();
 
 function load(tag, attributes) {
   return new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), attributes, { onload, onerror })));
@@ -24,14 +22,8 @@ function loadLibraries(assets) {
 
 function entryFor(id) {
   if (!boards.has(id)) {
-    const entry = { events: [] };
-    // Streamlit may merge quick changes, so each one repeats the recent events; Python skips those it has seen.
-    entry.board = new Board((event) => {
-      entry.events = [...entry.events.slice(-REPEATED), { ...event, serial: ++serial }];
-      entry.component.setStateValue("events", entry.events);
-      return serial;
-    });
-    boards.set(id, entry);
+    const outbox = new Outbox();
+    boards.set(id, { outbox, board: new Board((event) => outbox.send(event)) });
   }
   return boards.get(id);
 }
@@ -39,11 +31,11 @@ function entryFor(id) {
 async function board(message, component) {
   await loadLibraries(message.assets);
   const entry = entryFor(message.id);
-  entry.component = component;
+  entry.outbox.update(message, component);
   if (entry.board.root.parentNode !== component.parentElement) component.parentElement.append(entry.board.root);
   entry.board.update(message);
   for (const [id, other] of boards) {
-    if (!other.component || other.board.root.isConnected) continue;
+    if (!other.outbox.component || other.board.root.isConnected) continue;
     other.board.destroy();
     boards.delete(id);
   }
@@ -53,13 +45,11 @@ function frames(message) {
   entryFor(message.id).board.live.receive(message);
 }
 
-/** Keeps the address true without adding steps to the browser's history. */
-function page({ language, query, assets }) {
+function page(message, component) {
   // Setting the language restyles the whole document, even to the same value.
-  if (document.documentElement.lang !== language) document.documentElement.lang = language;
-  const search = `?${new URLSearchParams(query)}`;
-  if (location.search !== search) history.replaceState(history.state, "", location.pathname + search);
-  loadLibraries(assets);
+  if (document.documentElement.lang !== message.language) document.documentElement.lang = message.language;
+  follow(message, component);
+  loadLibraries(message.assets);
 }
 
 export function receive(message, component) {

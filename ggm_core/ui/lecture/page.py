@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import streamlit as st
 
 from ggm_core.figures.panels import Panels, sweep
-from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.lessons.classroom import Classroom
+from ggm_core.lessons.lesson import Lesson, Stage, Sweep
 from ggm_core.ui import controls, routes, shell
-from ggm_core.ui.board import Slider, send_frames, show_board
+from ggm_core.ui.board import Slider, give_way, send_frames, show_board
 from ggm_core.ui.lecture import prose, settings, sharing
-from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.lecture.state import classroom, dragging, edit
 from ggm_core.ui.linked import view_menu
 from ggm_core.ui.session import remembered
-from ggm_core.ui.words import t
+from ggm_core.ui.words import language, t
 
 MOST_SWEPT = 40
 """With more variables than this, frames would be too large to send, and the slider acts on release."""
@@ -25,14 +26,15 @@ Extra = Callable[[Lesson, Stage], None]
 
 def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | None = None) -> None:
     """``tools`` adds to the row of controls, and ``beneath`` goes under the board."""
-    room = classroom()
     sharing.open_link(lesson)
-    stage = room.stage(lesson)
+    stage = classroom().stage(lesson, language())
     scene = lesson.scenes[stage["scene"]]
     with shell.heading(f"{routes.LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
+        if scene.uses_model:
+            settings.undo_and_redo()
         settings.preset_menu(lesson, stage)
         if scene.uses_model:
-            view_menu("lecture", stage.view, room.view.update)
+            view_menu("lecture", stage.view, partial(edit, Classroom.viewing))
         sharing.share_stage(lesson, stage)
     with controls.row(vertical_alignment="center", gap="xsmall"):
         settings.scene_controls(lesson, stage)
@@ -44,19 +46,14 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
     steps = lesson.sweep(stage)
 
     def slide(index: int) -> None:
-        after = steps.stages[index]
-        room.change(lesson, lambda now: after if scene.uses_model else after.but(now.recipe))
+        # A click that came just before may have given the slider another meaning.
+        if _scale(lesson.sweep(classroom().stage(lesson, stage.language))) == _scale(steps):
+            edit(Classroom.sliding, lesson, index)
 
     def pick(names: list[str], _panel: str) -> None:
-        if step := scene.pick:
-            room.change(
-                lesson,
-                lambda now: step(
-                    now, [name for name in names if name in now.model.names] or list(now.model.names[:1])
-                ),
-            )
+        edit(Classroom.picking, lesson, names)
 
-    slider = Slider(steps.label, steps.texts, steps.index, str(hash(steps.stages)), slide)
+    slider = Slider(steps.label, steps.texts, steps.index, f"{_scale(steps)}/{hash(steps.stages)}", slide)
     current = steps.stages[steps.index]
     # Pictures of a toy are the same for everyone. A model of the visitor's own stays in their session.
     public = current.recipe.base is None
@@ -71,6 +68,7 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
         scene.grid,
         selected=scene.selected(stage),
         on_pick=pick if scene.pick else None,
+        dragging=dragging(panels),
         slider=slider,
     )
 
@@ -81,18 +79,27 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
     with st.container(key="prose"):
         prose.questions(lesson, stage)
     prose.neighbours(lesson)
-    if len(current.model.names) <= MOST_SWEPT:
-        frames = (
+
+    @shell.boundary()
+    def frames() -> None:
+        swept = (
             _shared_frames(scene.draw, steps.stages)
             if public
             else remembered("frames", steps.stages, lambda: _frames(scene.draw, steps.stages))
         )
-        send_frames("lecture", slider, frames)
+        send_frames("lecture", slider, swept)
+
+    if len(current.model.names) <= MOST_SWEPT:
+        shell.after_page(frames)
+
+
+def _scale(steps: Sweep) -> int:
+    return hash((steps.label, steps.texts))
 
 
 def _instruction(lesson: Lesson, stage: Stage, notice: bool) -> None:
     """A preset's story takes the place of a line, so that the board does not jump under the hand."""
-    lines = [stage.t(f"do.{stage['scene']}"), *[t(f"toy.{stage.recipe.kind}.notice")] * notice]
+    lines = [stage.t(f"do.{stage['scene']}"), *[t(f"toy.{classroom().shelf.kind}.notice")] * notice]
     for name in lesson.presets:
         if lesson.preset(stage, name) == stage:
             lines[-1] = stage.t(f"preset.{name}.why")
@@ -100,8 +107,13 @@ def _instruction(lesson: Lesson, stage: Stage, notice: bool) -> None:
 
 
 def _frames(draw: Draw, stages: tuple[Stage, ...]) -> str:
-    # Copies, so that the cache key does not keep every frame's model alive.
-    return sweep([draw(replace(stage, recipe=replace(stage.recipe))) for stage in stages])
+    frames = []
+    for stage in stages:
+        give_way()
+        # A copy, so that the cache key does not keep every frame's model alive.
+        frames.append(draw(replace(stage, recipe=replace(stage.recipe))))
+    give_way()
+    return sweep(frames)
 
 
 _shared_frames = lru_cache(maxsize=96)(_frames)

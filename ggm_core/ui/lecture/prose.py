@@ -1,24 +1,30 @@
 """The words around a lesson's board."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
 
+from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.lesson import Lesson, Question, Stage
 from ggm_core.lessons.writing import figures
 from ggm_core.ui import controls, routes
-from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.lecture.state import classroom, edit, kept, refusal
 from ggm_core.ui.words import say, t
 
 
 def instruction(lines: list[str]) -> None:
-    """A refusal takes the place of the last line, once, so that the board does not jump under the hand."""
-    room = classroom()
-    say(*(lines[:-1] if room.refusal else lines), tone="lead")
-    if room.refusal:
-        say(room.refusal, tone="error")
-        room.refusal = None
+    """A refusal takes the place of the last line, so that the board does not jump under the hand."""
+    refused = refusal()
+    say(*(lines[:-1] if refused else lines), tone="lead")
+    if refused:
+        say(refused, tone="error")
+    if kept().lost:
+        with controls.row(vertical_alignment="center", gap="xsmall"):
+            say(t("lesson.lost"), tone="error")
+            st.button(
+                t("study.dismiss"), key="dismiss-lecture", on_click=setattr, args=(kept(), "lost", False)
+            )
 
 
 def result(lesson: Lesson, stage: Stage) -> None:
@@ -44,16 +50,19 @@ def questions(lesson: Lesson, stage: Stage) -> None:
         lesson.questions.items(), st.columns(len(lesson.questions)), strict=True
     ):
         field = f"{lesson.topic}-ask-{name}"
-        answers.setdefault(field, None)
+        guess = answers[field] if answers.get(field) in question.options else None
         with column.container(border=True, height="stretch"):
             st.markdown(stage.t(f"ask.{name}.question"))
-            guess = controls.choice(
+            controls.show(
+                st.segmented_control,
                 t("lesson.prediction"),
-                answers,
                 field,
+                guess,
+                partial(edit, Classroom.answering, field),
                 question.options,
-                _option,
-                label_visibility="collapsed",
+                format_func=_option,
+                required=True,
+                **controls.BARE,
             )
             if guess is not None:
                 right, values = _solved(question)

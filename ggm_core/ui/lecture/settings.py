@@ -2,12 +2,15 @@
 
 from functools import partial
 
+import streamlit as st
+
 from ggm_core.lessons.catalogue import TOYS
+from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.fields import OneOf, Steps
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.ui import controls
-from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.lecture.state import classroom, edit, setting
 from ggm_core.ui.words import t
 
 
@@ -16,71 +19,77 @@ def preset_menu(lesson: Lesson, stage: Stage) -> None:
         t("lesson.presets"),
         f"presets-{lesson.topic}",
         list(lesson.presets),
-        lambda name: classroom().change(lesson, partial(lesson.preset, name=name)),
+        partial(edit, Classroom.preset, lesson),
         icon=":material/lightbulb:",
         format_func=lambda name: stage.t(f"preset.{name}.name"),
     )
 
 
+def undo_and_redo() -> None:
+    for by, name in ((-1, "undo"), (1, "redo")):
+        st.button(
+            t(f"lesson.{name}"),
+            icon=f":material/{name}:",
+            key=f"step-lecture-{name}",
+            disabled=not classroom().can_move(by),
+            on_click=edit,
+            args=(Classroom.moved, by),
+        )
+
+
 def scene_controls(lesson: Lesson, stage: Stage) -> None:
-    store, scene = classroom().settings_of(lesson), lesson.scenes[stage["scene"]]
-    if len(lesson.scenes) > 1:
-        controls.choice(
-            t("lesson.scene"),
-            store,
-            "scene",
-            list(lesson.scenes),
-            lambda name: stage.t(f"scene.{name}"),
-            key=f"{lesson.topic}-scene",
+    scene = lesson.scenes[stage["scene"]]
+
+    def side_by_side(label: str, name: str, options: tuple[str, ...], texts: str) -> None:
+        setting(
+            st.segmented_control,
+            label,
+            lesson.address,
+            name,
+            stage[name],
+            options,
+            format_func=lambda option: stage.t(f"{texts}.{option}"),
+            required=True,
             **controls.BARE,
         )
+
+    if len(lesson.scenes) > 1:
+        side_by_side(t("lesson.scene"), "scene", tuple(lesson.scenes), "scene")
     if scene.uses_model:
-        model_menu(stage.recipe)
+        _model_menu()
     for name in scene.controls:
-        label, kind, key = stage.t(f"field.{name}"), lesson.fields[name], f"{lesson.topic}-{name}"
+        label, kind = stage.t(f"field.{name}"), lesson.fields[name]
         controls.label(label)
         if isinstance(kind, OneOf):
-            controls.choice(
-                label,
-                store,
-                name,
-                kind.options,
-                lambda option: stage.t(f"option.{option}"),
-                key=key,
-                **controls.BARE,
-            )
+            side_by_side(label, name, kind.options, "option")
         elif isinstance(kind, Steps):
-            controls.menu(label, store, name, kind.options, kind.text, key=key, width=90, **controls.BARE)
+            look = {"format_func": kind.text, "width": 90, **controls.BARE}
+            setting(st.selectbox, label, lesson.address, name, stage[name], kind.options, **look)
 
 
-def model_menu(recipe: Recipe) -> None:
-    room = classroom()
-    store: controls.Store = {"model": recipe.kind, "size": recipe.size}
-
-    def chosen() -> None:
-        name = str(store["model"])
-        room.use(room.own.get(name) or Recipe.toy(name))
-
-    controls.menu(
+def _model_menu() -> None:
+    shelf = classroom().shelf
+    controls.show(
+        st.selectbox,
         t("lesson.model"),
-        store,
         "model",
-        [*TOYS, *room.own],
-        lambda name: t(f"toy.{name}.name"),
-        then=chosen,
+        shelf.kind,
+        partial(edit, Classroom.choosing),
+        [*TOYS, *shelf.held],
+        format_func=lambda name: t(f"toy.{name}.name"),
         width=190,
         **controls.BARE,
     )
-    if recipe.kind in TOYS and (sizes := TOYS[recipe.kind].sizes):
-        count = {"grid": lambda size: size * size, "blocks": lambda size: 2 * size}.get(recipe.kind, int)
-        controls.menu(
+    if shelf.kind in TOYS and (sizes := TOYS[shelf.kind].sizes):
+        count = {"grid": lambda size: size * size, "blocks": lambda size: 2 * size}.get(shelf.kind, int)
+        controls.show(
+            st.selectbox,
             t("lesson.size"),
-            store,
-            "size",
+            f"size-{shelf.kind}",
+            shelf.recipe.size,
+            lambda size: edit(Classroom.example, Recipe.toy(shelf.kind, shelf.recipe.value, size)),
             sizes.options,
-            lambda size: t("lesson.nodes", count=count(size)),
-            then=lambda: room.use(Recipe.toy(recipe.kind, recipe.value, int(store["size"]))),
-            key=f"size-{recipe.kind}",
+            format_func=lambda size: t("lesson.nodes", count=count(size)),
             width=115,
             **controls.BARE,
         )

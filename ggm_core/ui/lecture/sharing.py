@@ -6,14 +6,13 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from ggm_core.errors import GGMError
 from ggm_core.lessons import links
+from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.fields import Field
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.ui import shell
 from ggm_core.ui.addresses import is_loopback, reachable_hosts
-from ggm_core.ui.board import places
-from ggm_core.ui.lecture.state import classroom
+from ggm_core.ui.lecture.state import classroom, edit, enter
 from ggm_core.ui.words import language, say, t
 
 # A code any denser than this cannot be read from the back of a room, or at all.
@@ -21,39 +20,42 @@ _LONGEST_CODE = 2000
 
 
 def open_link(lesson: Lesson) -> None:
-    """Takes up the link that the visitor arrived by. A bad one leaves the default, and a message."""
-    room = classroom()
-    if link := shell.arrival_link():
-        try:
-            stage, pinned = links.linked_stage(lesson, link, language())
-        except GGMError as error:
-            room.refusal = error
-            return
-        room.change(lesson, lambda _: stage)
-        room.history.clear()
-        room.view.update(vars(stage.view))
-        places().replace(stage.recipe.scope, pinned)
+    """Takes up the address that the visitor has come to. A bad one changes nothing, and leaves a message."""
+
+    def opened(room: Classroom, address: shell.Address) -> Classroom:
+        if address.mark:
+            room = room.recalling(address.mark)
+        if not address.link:
+            return room
+        stage, pinned = links.linked_stage(lesson, address.link, language())
+        if address.mark:
+            return room.visiting(lesson, stage.but(room.shelf.recipe), room.shelf.pinned)
+        return room.visiting(lesson, stage, pinned)
+
+    if address := _visited(lesson.address):
+        edit(opened, address)
 
 
-def lab_settings(address: str, fields: Mapping[str, Field]) -> dict[str, Any]:
-    """The settings of a page that has no model, from the link that the visitor arrived by."""
-    room = classroom()
-    store = room.settings.setdefault(address, {name: kind.default for name, kind in fields.items()})
-    if link := shell.arrival_link():
-        try:
-            store.update(links.linked_settings(fields, link))
-        except GGMError as error:
-            room.refusal = error
-    return store
+def lab_settings(page: str, fields: Mapping[str, Field]) -> dict[str, Any]:
+    """The settings of a page that has no model, after any link that the visitor has come by."""
+    if (address := _visited(page)) and address.link:
+        edit(lambda room, link: room.setting(page, **links.linked_settings(fields, link)), address.link)
+    return classroom().settings_of(page, fields)
+
+
+def _visited(page: str) -> shell.Address | None:
+    enter(page)
+    return shell.visited(page, untouched=classroom() == Classroom())
 
 
 def share_stage(lesson: Lesson, stage: Stage) -> None:
-    share_menu(lesson.address, links.stage_link(lesson, stage, places().pinned.get(stage.recipe.scope, {})))
+    link = links.stage_link(lesson, stage, dict(classroom().shelf.pinned))
+    share_menu(lesson.address, link, stage.recipe.mark if stage.recipe.private else None)
 
 
-def share_menu(page: str, link: str | None) -> None:
+def share_menu(page: str, link: str | None, mark: str | None = None) -> None:
     """Also puts the link into the browser's address."""
-    shell.address_query()["s"] = link
+    shell.show_address(shell.Address(link, mark))
     menu = st.popover(t("share.menu"), icon=":material/qr_code_2:", key="share", on_change="rerun")
     if not menu.open:
         return

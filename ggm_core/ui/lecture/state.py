@@ -1,71 +1,73 @@
-"""One visitor's place in the lecture: the shared model, its history, and each lesson's settings."""
+"""The tab's classroom, and the way that widgets edit it."""
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from ggm_core.errors import GGMError
-from ggm_core.figures.linked import View
+from ggm_core.figures.panels import Panels
 from ggm_core.figures.positions import Positions
-from ggm_core.lessons.lesson import Lesson, Stage
-from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.classroom import Classroom
+from ggm_core.lessons.kept import KeptClassroom
 from ggm_core.model.gaussian import Gaussian
-from ggm_core.ui import routes
-from ggm_core.ui.board import places
+from ggm_core.ui import controls, routes
+from ggm_core.ui.board import Dragging
 from ggm_core.ui.session import session_value
-from ggm_core.ui.words import language
+from ggm_core.ui.tab import tab_work
 
 
-@dataclass
-class Classroom:
-    recipe: Recipe = field(default_factory=lambda: Recipe.toy("five"))
-    history: deque[Recipe] = field(default_factory=lambda: deque(maxlen=50))
-    own: dict[str, Recipe] = field(default_factory=dict)
-    """The latest "built" and "data" models, which stay on the menu."""
-    view: dict[str, Any] = field(default_factory=lambda: asdict(View("units")))
-    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
-    answers: dict[str, str | None] = field(default_factory=dict)
-    refusal: GGMError | None = None
-    """Why the last change was not made. It is shown once."""
-
-    def settings_of(self, lesson: Lesson) -> dict[str, Any]:
-        return self.settings.setdefault(lesson.address, lesson.defaults)
-
-    def stage(self, lesson: Lesson) -> Stage:
-        return Stage(
-            lesson.topic, tuple(self.settings_of(lesson).items()), self.recipe, View(**self.view), language()
-        )
-
-    def use(self, recipe: Recipe) -> None:
-        if recipe != self.recipe:
-            self.history.append(self.recipe)
-            self.recipe = recipe
-        if recipe.kind in ("built", "data"):
-            self.own[recipe.kind] = recipe
-
-    def undo(self) -> None:
-        if self.history:
-            self.recipe = self.history.pop()
-
-    def change(self, lesson: Lesson, step: Callable[[Stage], Stage]) -> None:
-        """Moves to the stage that ``step`` returns. If it refuses, everything stays."""
-        try:
-            stage = step(self.stage(lesson))
-        except GGMError as error:
-            self.refusal = error
-            return
-        self.settings_of(lesson).update(stage.settings)
-        self.use(stage.recipe)
+def kept() -> KeptClassroom:
+    return tab_work("classroom", KeptClassroom)
 
 
 def classroom() -> Classroom:
-    return session_value("classroom", Classroom)
+    return kept().room
+
+
+def edit(change: Callable[..., Classroom], /, *args: Any, **named: Any) -> None:
+    """Applies ``change`` to the classroom as it now is. If it refuses, everything stays."""
+    try:
+        kept().room = change(classroom(), *args, **named)
+        _last()["refusal"] = None
+    except GGMError as error:
+        _last()["refusal"] = error
+
+
+def enter(page: str) -> None:
+    if _last()["page"] != page:
+        _last().update(page=page, refusal=None)
+
+
+def refusal() -> GGMError | None:
+    """Why the last edit on this page was not made."""
+    return _last()["refusal"]
+
+
+def setting(
+    widget: Callable[..., Any], label: str, page: str, name: str, value: Any, *args: Any, **options: Any
+) -> None:
+    """A widget for one of a page's settings."""
+
+    def changed(new: Any) -> None:
+        edit(Classroom.setting, page, **{name: tuple(new) if isinstance(new, list) else new})
+
+    controls.show(widget, label, f"{page}-{name}", value, changed, *args, **options)
+
+
+def dragging(panels: Panels) -> Dragging | None:
+    """The networks of one lecture board share a scope."""
+    scope = next((panel["scope"] for panel in panels.values() if panel["kind"] == "network"), None)
+    if scope is None:
+        return None
+    pin, reset = partial(edit, Classroom.pinning, scope), partial(edit, Classroom.unpinning, scope)
+    return Dragging(scope, "lecture", classroom().pinned(scope), pin, reset)
 
 
 def open_model(model: Gaussian, positions: Positions) -> None:
     """Goes to the playground with a model of the visitor's data."""
-    recipe = Recipe.from_data(model)
-    classroom().use(recipe)
-    places().replace(recipe.scope, positions)
+    edit(Classroom.from_data, model, positions)
     routes.go("gmrf")
+
+
+def _last() -> dict[str, Any]:
+    return session_value("lecture", lambda: {"page": None, "refusal": None})

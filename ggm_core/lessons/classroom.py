@@ -1,0 +1,151 @@
+"""One student's place in the lecture, as an immutable value. Every edit returns another."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ggm_core.errors import GGMError
+from ggm_core.figures.linked import View
+from ggm_core.lessons.fields import Field
+from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.shelf import Place, Shelf
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.study.frozen_map import FrozenMap
+
+# More than anyone steps back through, and few enough to write down after every click.
+MOST_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Classroom:
+    """Undo and redo move ``at`` through ``steps``: the models, with their dragged nodes."""
+
+    steps: tuple[Shelf, ...] = (Shelf(),)
+    at: int = 0
+    view: View = field(default_factory=lambda: View("units"))
+    settings: FrozenMap[FrozenMap[Any]] = field(default_factory=FrozenMap)
+    """By page."""
+    answers: FrozenMap[str] = field(default_factory=FrozenMap)
+    drawings: FrozenMap[FrozenMap[Place]] = field(default_factory=FrozenMap)
+    """Dragged nodes of the networks that show no model of the shelf, by scope."""
+
+    @property
+    def shelf(self) -> Shelf:
+        return self.steps[self.at]
+
+    def settings_of(self, page: str, fields: Mapping[str, Field]) -> dict[str, Any]:
+        """A kept value that this release does not offer gives way to the default."""
+        chosen = self.settings.get(page, FrozenMap())
+        return {
+            name: chosen[name] if name in chosen and kind.accepts(chosen[name]) else kind.default
+            for name, kind in fields.items()
+        }
+
+    def stage(self, lesson: Lesson, language: str = "en") -> Stage:
+        settings = self.settings_of(lesson.address, lesson.all_fields)
+        return Stage(lesson.topic, tuple(settings.items()), self.shelf.recipe, self.view, language)
+
+    def setting(self, page: str, /, **changes: Any) -> "Classroom":
+        return replace(self, settings=self.settings | {page: self.settings.get(page, FrozenMap()) | changes})
+
+    def viewing(self, **changes: str) -> "Classroom":
+        return replace(self, view=replace(self.view, **changes))
+
+    def answering(self, question: str, answer: str) -> "Classroom":
+        return replace(self, answers=self.answers | {question: answer})
+
+    def choosing(self, kind: str) -> "Classroom":
+        return self._then(self.shelf.choosing(kind))
+
+    def example(self, recipe: Recipe) -> "Classroom":
+        return self._then(self.shelf.example(recipe))
+
+    def from_data(self, model: Gaussian, positions: Mapping[str, Place]) -> "Classroom":
+        return self._then(self.shelf.showing("data", Recipe.from_data(model), positions))
+
+    def preset(self, lesson: Lesson, name: str) -> "Classroom":
+        stage = lesson.preset(self.stage(lesson), name)
+        room = self.setting(lesson.address, **dict(stage.settings))
+        return room.example(stage.recipe) if "recipe" in lesson.presets[name] else room
+
+    def picking(self, lesson: Lesson, names: list[str]) -> "Classroom":
+        """A click on one variable or on a pair. It may arrive after they, or the scene, have gone."""
+        stage = self.stage(lesson)
+        pick = lesson.scenes[stage["scene"]].pick
+        if pick is None or not set(names) <= set(stage.model.names):
+            return self
+        return self._staged(lesson, pick(stage, names))
+
+    def sliding(self, lesson: Lesson, index: int) -> "Classroom":
+        stage = self.stage(lesson)
+        sweep = lesson.sweep(stage)
+        if index == sweep.index:
+            return self
+        after = sweep.stages[index]
+        return self._staged(
+            lesson, after if lesson.scenes[stage["scene"]].uses_model else after.but(stage.recipe)
+        )
+
+    def building(self, edit: Callable[[Recipe], Recipe]) -> "Classroom":
+        return self._then(self.shelf.built(self._keeping_edges(edit(self.shelf.recipe))))
+
+    def renaming(self, old: str, new: str) -> "Classroom":
+        shelf = self.shelf.built(self.shelf.recipe.renamed(old, new))
+        pinned = {name: place for name, place in shelf.pinned.items() if name not in (old, new)}
+        return self._then(shelf.pinning(pinned | ({new: shelf.pinned[old]} if old in shelf.pinned else {})))
+
+    def pinned(self, scope: str) -> FrozenMap[Place]:
+        return (
+            self.shelf.pinned if scope == self.shelf.recipe.scope else self.drawings.get(scope, FrozenMap())
+        )
+
+    def pinning(self, scope: str, name: str, place: Place) -> "Classroom":
+        return self._placing(scope, self.pinned(scope) | {name: place})
+
+    def unpinning(self, scope: str) -> "Classroom":
+        return self._placing(scope, FrozenMap())
+
+    def visiting(self, lesson: Lesson, stage: Stage, pinned: Mapping[str, Place]) -> "Classroom":
+        """Shows what a link says. It is one more step, and what could be redone still can."""
+        room = replace(self.setting(lesson.address, **dict(stage.settings)), view=stage.view)
+        return room._then(self.shelf.received(stage.recipe, pinned), self.steps[self.at + 1 :])
+
+    def recalling(self, mark: str) -> "Classroom":
+        """Shows again a model from data, which no address may hold, by its ``Recipe.mark``."""
+        for shelf in (*self.steps[self.at :: -1], *self.steps[self.at + 1 :]):
+            if shelf.recipe.mark == mark:
+                return self._then(self.shelf.received(shelf.recipe, shelf.pinned), self.steps[self.at + 1 :])
+        raise GGMError("model_gone")
+
+    def can_move(self, by: int) -> bool:
+        return 0 <= self.at + by < len(self.steps)
+
+    def moved(self, by: int) -> "Classroom":
+        """Undo is −1, and redo +1."""
+        return replace(self, at=self.at + by) if self.can_move(by) else self
+
+    def _placing(self, scope: str, pinned: FrozenMap[Place]) -> "Classroom":
+        if scope == self.shelf.recipe.scope:
+            return self._then(self.shelf.pinning(pinned))
+        return replace(self, drawings=self.drawings | {scope: pinned})
+
+    def _staged(self, lesson: Lesson, stage: Stage) -> "Classroom":
+        room = self.setting(lesson.address, **dict(stage.settings))
+        if stage.recipe == self.shelf.recipe:
+            return room
+        place = self.shelf.built if lesson.scenes[stage["scene"]].builds else self.shelf.adjusted
+        return room._then(place(self._keeping_edges(stage.recipe)))
+
+    def _keeping_edges(self, recipe: Recipe) -> Recipe:
+        """An edit of one edge starts from the picture, in which a strength of 0 hides all the others."""
+        before = self.shelf.recipe
+        if before.hides_edges and (recipe.tweak or (recipe.value and recipe.base is not before.base)):
+            raise GGMError("edges_hidden")
+        return recipe
+
+    def _then(self, shelf: Shelf, future: tuple[Shelf, ...] = ()) -> "Classroom":
+        if shelf == self.shelf:
+            return self
+        past = (*self.steps[: self.at + 1], shelf)[-MOST_STEPS:]
+        return replace(self, steps=(*past, *future), at=len(past) - 1)
