@@ -157,7 +157,7 @@ def test_forgetting_clears_the_classroom_and_its_address(visit):
 
 
 def test_a_sample_opens_as_a_new_study_and_leaves_the_open_ones(visit):
-    user = visit("estimate", board=False).press("Exam marks").method("Lasso")
+    user = visit("estimate", board=False).press("Exam marks").method("Lasso (glasso)")
     marks = user.edges()
     user.go("Recovery lab").choose("Method", "EBICglasso").press("Open this sample on the estimate page")
     expect(user.page.get_by_role("button", name="Method: EBICglasso")).to_be_visible()
@@ -168,5 +168,5 @@ def test_a_sample_opens_as_a_new_study_and_leaves_the_open_ones(visit):
     user.page.locator("[class*=st-key-studies-] button").first.click()
     expect(user.page.get_by_test_id("stPopoverBody").get_by_role("button", name="Close")).to_have_count(3)
     user.page.get_by_test_id("stPopoverBody").get_by_role("button", name="marks").click()
-    expect(user.page.get_by_role("button", name="Method: Lasso")).to_be_visible()
+    expect(user.page.get_by_role("button", name="Method: Lasso (glasso)")).to_be_visible()
     assert user.settle().edges() == marks
