@@ -1,6 +1,7 @@
 """A visitor without a browser, who speaks Streamlit's protocol. Forty browsers would swamp the machine."""
 
 import json
+import secrets
 import time
 from typing import Any
 
@@ -22,7 +23,7 @@ class Student:
         self.address, self.language = address, language
         self.errors: list[str] = []
         self.page, self.serial = "", 0
-        self.board_id = ""
+        self.board_id, self.answer = "", BackMsg()
         self.board: dict[str, Any] = {}
         self.cache: dict[str, ForwardMsg] = {}
 
@@ -36,7 +37,13 @@ class Student:
 
     async def open(self, page: str) -> float:
         self.page = page
-        return await self._rerun(BackMsg())
+        seconds = await self._rerun(BackMsg())
+        if self.answer.HasField("rerun_script"):
+            answer, self.answer = self.answer, BackMsg()
+            seconds += await self._rerun(answer)
+        if not self.board:
+            self.errors.append(f"{self.page}: no board")
+        return seconds
 
     async def slide(self, share: float) -> float:
         """Lets go of the live slider at this share of its length."""
@@ -66,13 +73,22 @@ class Student:
                 used[message.hash] = message
             self._read(message.delta.new_element)
         self.cache = used
-        if not self.board:
-            self.errors.append(f"{self.page}: no board")
         return time.perf_counter() - began
+
+    def _introduce(self, component: Any) -> None:
+        """Answers as ``ui/tab.js`` does in a new tab."""
+        if asking := json.loads(component.json).get("asking"):
+            names = {"secret": secrets.token_hex(16), "id": secrets.token_hex(16)}
+            tab = names | {"query": {"lang": self.language}, "nonce": asking}
+            self.answer.rerun_script.widget_states.widgets.add(
+                id=component.id, json_value=json.dumps({"tab": tab})
+            )
 
     def _read(self, element: Any) -> None:
         if element.HasField("exception") or 'ggm-say-error"' in element.html.body:
             self.errors.append(f"{self.page}: {element}")
+        if element.bidi_component.id.endswith("-tab"):
+            self._introduce(element.bidi_component)
         if element.bidi_component.id.endswith("board-lecture"):
             self.board_id, self.board = (
                 element.bidi_component.id,
