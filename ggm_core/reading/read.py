@@ -24,11 +24,8 @@ from ggm_core.reading import limits
 from ggm_core.reading.cells.decimal_mark import settle_decimal
 from ggm_core.reading.cells.kinds import MISSING, STORED, TEXT, Cells
 from ggm_core.reading.columns.variables import build_dataset
-from ggm_core.reading.formats.decoding import decode
-from ggm_core.reading.formats.delimited import read_text
 from ggm_core.reading.formats.frame import category_orders, frame_table
-from ggm_core.reading.formats.spss import SPSS, read_spss
-from ggm_core.reading.formats.workbook import OLD_EXCEL, ZIP, read_workbook
+from ggm_core.reading.formats.opening import open_file
 from ggm_core.reading.locate.matrix import Matrix, find_matrix, refuse_lookalike
 from ggm_core.reading.locate.profile import profile_of
 from ggm_core.reading.locate.rows import find_rows, find_section
@@ -66,10 +63,12 @@ def read_table(
     limits.check_bytes(len(raw))
     if not raw:
         raise GGMError("empty_file")
-    if raw.startswith(SPSS):
-        data = _from_table(read_spss(raw, chosen.encoding, chosen.not_missing), name, chosen)
-    else:
-        data = _from_sheet(_raw_sheet(raw, chosen), name, chosen)
+    opened = open_file(raw, chosen)
+    data = (
+        _from_table(opened, name, chosen)
+        if isinstance(opened, RawTable)
+        else _from_sheet(opened, name, chosen)
+    )
     refuse_unused(data, chosen)
     return _finished(data, n, chosen)
 
@@ -115,15 +114,6 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
     if unknown := [name for name in options if name not in known]:
         raise GGMError("unknown_option", option=unknown[0], known=known)
     return ReadOptions(**options)
-
-
-def _raw_sheet(raw: bytes, options: ReadOptions) -> RawSheet:
-    if raw.startswith((ZIP, OLD_EXCEL)):
-        return read_workbook(raw, options)
-    text, encoding = decode(raw, options.encoding)
-    sheet = read_text(text, options.separator, encoding)
-    guessed = options.encoding is None and encoding in ("gb18030", "cp1252")
-    return replace(sheet, notices=(note("encoding", encoding=encoding),)) if guessed else sheet
 
 
 def _from_sheet(sheet: RawSheet, name: str, options: ReadOptions) -> Dataset:
