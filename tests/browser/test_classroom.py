@@ -117,9 +117,12 @@ def test_work_on_a_link_outlasts_a_lost_connection_and_a_restart(browser, monkey
         built = join(user.settle(), ("x1", "x4")).edges()
         assert built >= {MINE, THEIRS, frozenset(("x1", "x4"))}
         asked = user.page.evaluate("window.ggmAnswered")
+    user.page.mouse.click(*user.cell("omega", "x2", "x5"))
     with server(port=urlsplit(address).port, state=tmp_path):
         user.page.wait_for_function("asked => window.ggmAnswered !== asked", arg=asked)
-        assert user.settle().edges() == built
+        # The click that was made while no server ran counts, once.
+        assert user.settle().edges() == built | {frozenset(("x2", "x5"))}
+        assert user.button("Undo").edges() == built
         assert user.button("Undo").edges() == built - {frozenset(("x1", "x4"))}
         assert user.errors() == user.faults == []
     user.context.close()
@@ -170,3 +173,16 @@ def test_a_sample_opens_as_a_new_study_and_leaves_the_open_ones(visit):
     user.page.get_by_test_id("stPopoverBody").get_by_role("button", name="marks").click()
     expect(user.page.get_by_role("button", name="Method: Lasso (glasso)")).to_be_visible()
     assert user.settle().edges() == marks
+
+
+def test_the_lab_keeps_its_settings_and_its_dragged_nodes(visit):
+    user = visit("recovery").slide_to("25")
+    x, y = user.node("x1", "truth")
+    user.page.mouse.move(x, y)
+    user.page.mouse.down()
+    user.page.mouse.move(x + 60, y + 40, steps=12)
+    user.page.mouse.up()
+    user.settle().go("8 Markov fields").reload().go("Recovery lab")
+    expect(user.panel("estimate")).to_contain_text("n = 25")
+    assert user.node("x1", "truth") == pytest.approx([x + 60, y + 40], abs=14)
+    expect(travel(user.slide_to("400"), -2).panel("estimate")).to_contain_text("n = 25")
