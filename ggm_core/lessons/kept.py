@@ -136,7 +136,7 @@ def _edited(record: dict[str, Any], mark: str) -> Recipe:
     base = Gaussian(tuple(record["names"]), *(frozen(np.array(record[name], float)) for name in _MATRICES))
     drawn = tuple((name, checked_place(place)) for name, place in record["drawn"])
     recipe = Recipe("data", 1.0, 0, base, drawn)
-    if recipe.base_mark != mark or base.covariance.shape != base.precision.shape:
+    if recipe.base_mark != mark:
         raise ValueError(mark)
     return recipe
 

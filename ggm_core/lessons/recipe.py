@@ -5,12 +5,14 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ggm_core.figures.positions import Positions, spring
 from ggm_core.lessons.catalogue import STRENGTH, TOYS
 from ggm_core.lessons.fields import Steps
+from ggm_core.model.arrays import Array
 from ggm_core.model.editing import weakened, with_entry
 from ggm_core.model.gaussian import Gaussian
 
@@ -56,19 +58,21 @@ class Recipe:
 
     @cached_property
     def base_mark(self) -> str:
-        """Names the base and its drawing by their content, as far as a link carries it. A toy's is empty."""
+        """Names the base and its drawing by their content, to the last digit. A toy's is empty."""
         if not self.base:
             return ""
-        places = [rounded_place(self.positions[name]) for name in self.base.names]
-        numbers = np.append(self.base.precision, self.base.mean) + 0.0
-        return _digest(json.dumps([self.base.names, places]).encode() + numbers.tobytes())
+        places = [self.positions[name] for name in self.base.names]
+        numbers = [self.base.mean, self.base.precision, self.base.covariance, np.array(places)]
+        return _digest(list(self.base.names), np.concatenate(numbers, axis=None))
 
     @cached_property
     def mark(self) -> str:
-        """The same for two recipes of the same picture, even if one has been through a link."""
-        return _digest(
-            json.dumps([self.origin, self.value + 0.0, self.size, self.tweak, self.base_mark]).encode()
-        )
+        """Covers only what a link carries, so a recipe that has been through one has the same."""
+        words = [self.origin, self.value + 0.0, self.size, self.tweak]
+        if not self.base:
+            return _digest(words, np.empty(0))
+        places = [[name, rounded_place(self.positions[name])] for name in self.base.names]
+        return _digest([words, places], np.append(self.base.precision, self.base.mean))
 
     @property
     def private(self) -> bool:
@@ -132,8 +136,9 @@ def rounded_place(place: tuple[float, float]) -> list[float]:
     return (np.round(place, 3) + 0.0).tolist()
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:24]
+def _digest(words: list[Any], numbers: Array) -> str:
+    # Adding 0 makes −0 and 0 the same bytes.
+    return hashlib.sha256(json.dumps(words).encode() + (numbers + 0.0).tobytes()).hexdigest()[:24]
 
 
 def _emptiest(taken: list[tuple[float, float]]) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from ggm_core import GGMError
+from ggm_core import Gaussian, GGMError
 from ggm_core.figures.linked import CHOICES
 from ggm_core.lessons import building, links, recovery
 from ggm_core.lessons.catalogue import TOYS, textbook
@@ -151,6 +151,13 @@ def test_the_oldest_steps_go_with_their_files(vault):
     keep(vault, room)
     assert len(room.steps) == len(vault.names("lecture-model-")) == MOST_STEPS
     assert len(first) == 1 and first[0] not in vault.names()
+
+
+def test_two_models_that_differ_only_in_the_covariance_are_kept_apart(vault):
+    inverted = Gaussian(DATA.names, DATA.mean, np.nextafter(DATA.covariance, 0), DATA.precision)
+    room = Classroom().from_data(DATA, {}).from_data(inverted, {})
+    keep(vault, room)
+    assert described(KeptClassroom(vault).room) == described(room)
 
 
 def test_only_a_change_is_written_and_as_json(vault):
