@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with _ending_on_sigterm():
             options.run(options)
     except GGMError as error:
-        print(f"ggm: {error.text(options.lang)}", file=sys.stderr)
+        print(f"ggm: {error.message_for('command').text(options.lang)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -19,7 +19,11 @@ from ggm_core.study.saved import is_analysis, open_analysis
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", help="a table (text, Excel or SPSS), a matrix, or a saved analysis")
+    parser.add_argument(
+        "file",
+        help="a table or a matrix (text, .xlsx, .xls, .xlsb, .ods, SPSS, Stata, SAS, R or Parquet, "
+        "also inside .gz or .zip), or a saved analysis",
+    )
     group = parser.add_argument_group("method")
     group.add_argument(
         "--method", metavar="NAME", help=f"One of: {', '.join(METHODS)}. Default: {DEFAULT_METHOD}"
@@ -28,11 +32,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
         flags.add_flag(group, option, _defaults(name))
     group = parser.add_argument_group("data")
     group.add_argument("--columns", type=flags.listed, metavar="A,B", help="the variables to use")
+    group.add_argument("--most-variable", type=int, metavar="N", help="keep the N variables that vary most")
     group.add_argument("--n", type=int, help="the sample size behind a covariance or correlation matrix")
     for option in SHARED.values():
         flags.add_flag(group, option)
     add = parser.add_argument_group("correcting how the file is read").add_argument
-    add("--sheet")
+    add("--sheet", help="a workbook's sheet, an R file's table or an archive's member")
     add("--encoding", help="such as utf-8, gb18030 or cp1252")
     add("--separator", help="comma, semicolon, tab, bar, space or one character")
     add("--decimal", help=". or ,")
@@ -40,6 +45,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--first-row", type=int, metavar="ROW")
     add("--last-row", type=int, metavar="ROW")
     add("--kind", help="rows or matrix")
+    add("--transpose", action=argparse.BooleanOptionalAction, help="the variables are in rows, or are not")
     add(
         "--missing-codes",
         type=flags.listed,

@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from ggm_core.errors import GGMError
@@ -45,6 +46,10 @@ class ReadOptions:
     """Columns that look like ordered answers but are measurements."""
     columns: tuple[str, ...] | None = None
     """The columns to use, in place of those that the reader would choose."""
+    transpose: bool | None = None
+    """Whether the variables are in rows. The other options count rows as the file has them."""
+    most_variable: int | None = None
+    """Keep only this many variables: those with the largest variance."""
 
     def __post_init__(self) -> None:
         tidy = {
@@ -60,6 +65,7 @@ class ReadOptions:
             object.__setattr__(self, option, value)
         self._check_marks()
         self._check_rows()
+        self._check_variables()
         for order in self.word_orders:
             if len({answer.casefold() for answer in order}) < max(len(order), 2):
                 raise GGMError("bad_word_order", answers=order)
@@ -77,6 +83,17 @@ class ReadOptions:
                 "".encode(codecs.lookup(self.encoding).name)
             except (LookupError, ValueError):
                 raise GGMError("unknown_encoding", value=self.encoding) from None
+
+    def _check_variables(self) -> None:
+        if self.transpose not in (None, True, False):
+            raise GGMError("bad_transpose", value=self.transpose)
+        if self.most_variable is None:
+            return
+        if not isinstance(self.most_variable, Integral) or self.most_variable < 2:
+            raise GGMError("bad_most_variable", value=self.most_variable)
+        object.__setattr__(self, "most_variable", int(self.most_variable))
+        if self.columns is not None:
+            raise GGMError("chosen_twice")
 
     def _check_rows(self) -> None:
         lowest = NO_HEADER

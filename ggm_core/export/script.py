@@ -16,7 +16,9 @@ def script(fit: Fit, *results: Analysis) -> str:
     """To be run in the folder that holds the data file. It leaves ``data`` and ``fit``."""
     data, usual = fit.data, asdict(ReadOptions())
     told = {name: value for name, value in asdict(data.options).items() if value != usual[name]}
-    told.pop("columns", None)
+    # A table too wide to be read whole needs its columns named from the start.
+    if not any(notice.kind == "reading.notice.named_only" for notice in data.notices):
+        told.pop("columns", None)
     size = {"n": data.n} if data.is_matrix else {}
     lines = [
         "import ggm_core as ggm",

@@ -23,17 +23,20 @@ from ggm_core.model.arrays import frozen
 from ggm_core.reading import limits
 from ggm_core.reading.cells.decimal_mark import settle_decimal
 from ggm_core.reading.cells.kinds import MISSING, STORED, TEXT, Cells
-from ggm_core.reading.columns.variables import build_dataset
 from ggm_core.reading.formats.frame import category_orders, frame_table
 from ggm_core.reading.formats.opening import open_file
+from ggm_core.reading.locate.described import is_description
 from ggm_core.reading.locate.matrix import Matrix, find_matrix, refuse_lookalike
+from ggm_core.reading.locate.orientation import looks_turned
 from ggm_core.reading.locate.profile import profile_of
 from ggm_core.reading.locate.rows import find_rows, find_section
 from ggm_core.reading.locate.sides import main_columns
 from ggm_core.reading.locate.table import cut_table, trimmed
+from ggm_core.reading.locate.turned import Turned, with_row_labels
 from ggm_core.reading.notes import note, spans
 from ggm_core.reading.raw import RawSheet, RawTable
 from ggm_core.reading.unused import refuse_unused
+from ggm_core.reading.variables_kept import Upright, dataset_of
 from ggm_core.text import Message
 
 
@@ -44,7 +47,11 @@ def read_table(
     name: str | None = None,
     **options: Any,
 ) -> Dataset:
-    r"""Read a text, Excel or SPSS file, given as a path, as bytes or as an open binary file.
+    r"""Read a table, given as a path, as bytes or as an open binary file.
+
+    It may be text, a workbook (.xlsx, .xls, .xlsb, .ods), an SPSS, Stata, SAS, R or Parquet file, or one of
+    those inside .gz or .zip. ``transpose`` says whether the variables are in rows, and ``most_variable``
+    keeps only so many of them.
 
     ``n`` is the sample size behind a covariance or correlation matrix. The options are the fields of
     ``ReadOptions``. Whatever was assumed is in the result's ``notices`` and ``set_aside``.
@@ -84,7 +91,7 @@ def load_example(name: str) -> Dataset:
 
 
 def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dataset:
-    """A DataFrame under the same rules and options as a file.
+    """A DataFrame under the same rules and options as a file. If it is turned, its index names the variables.
 
     >>> read_frame(pd.DataFrame({"id": [1, 2, 3], "a": [1.5, 0.2, 4], "b": [2, 7.5, 1]})).names
     ('a', 'b')
@@ -93,7 +100,7 @@ def read_frame(frame: pd.DataFrame, n: int | None = None, **options: Any) -> Dat
     chosen = replace(given, word_orders=given.word_orders or category_orders(frame))
     if frame.index.equals(frame.columns) and not isinstance(frame.index, pd.RangeIndex):
         chosen = replace(chosen, kind=chosen.kind or "matrix")
-    data = _from_table(frame_table(frame), "data", chosen)
+    data = _from_table(frame_table(frame), "data", chosen, frame.index)
     refuse_unused(data, given)
     return _finished(data, n, chosen)
 
@@ -141,12 +148,16 @@ def _from_sheet(sheet: RawSheet, name: str, options: ReadOptions) -> Dataset:
     return _rows_dataset(table, name, options)
 
 
-def _from_table(table: RawTable, name: str, options: ReadOptions) -> Dataset:
+def _from_table(table: RawTable, name: str, options: ReadOptions, index: pd.Index | None = None) -> Dataset:
     columns, layout, notices = _settled(table.columns, table.layout, options)
     table = replace(table, columns=columns, layout=layout, notices=(*table.notices, *notices))
     if options.kind != "rows" and (matrix := find_matrix(columns, table.rows - 1, table.names)):
         return _matrix_dataset(matrix, name, layout, table.notices)
-    return _rows_dataset(trimmed(table, options), name, options)
+    table = trimmed(table, options)
+    if index is None or (index.name is None and pd.api.types.is_integer_dtype(index)):
+        return _rows_dataset(table, name, options)
+    labels = [str(label[0] if isinstance(label, tuple) else label) for label in index[table.rows - 1]]
+    return _rows_dataset(table, name, options, with_row_labels(table, str(index.names[0] or ""), labels))
 
 
 def _settled(
@@ -166,20 +177,34 @@ def _with_own_marks(cells: Cells, options: ReadOptions) -> Cells:
     return cells.marked(cells.among(options.missing_codes) & (cells.kinds < STORED), MISSING)
 
 
-def _rows_dataset(table: RawTable, name: str, options: ReadOptions) -> Dataset:
+def _rows_dataset(
+    table: RawTable, name: str, options: ReadOptions, labelled: RawTable | None = None
+) -> Dataset:
+    """``labelled`` is the table with its rows' labels, if those are not among its columns."""
     if options.kind == "matrix":
         raise GGMError("unreadable_matrix")
     if options.kind is None:
         refuse_lookalike(table)
-    return build_dataset(table, name, options)
+        if is_description(table.columns, np.arange(len(table.rows))):
+            raise GGMError("only_statistics")
+    labelled = labelled or table
+    # Whoever names columns of the file as variables has said which way round it is.
+    named = {*(options.columns or ()), *options.ordinal, *options.continuous} & {*table.names}
+    if options.transpose or (options.transpose is None and not named and looks_turned(labelled)):
+        return replace(dataset_of(Turned(labelled), name, options), options=replace(options, transpose=True))
+    return replace(dataset_of(Upright(table), name, options), options=options)
 
 
 def _matrix_dataset(matrix: Matrix, name: str, layout: FileLayout, notices: tuple[Message, ...]) -> Dataset:
+    if len(matrix.names) > limits.MOST_COLUMNS:
+        raise GGMError("matrix_too_large", count=f"{len(matrix.names):,}", limit=f"{limits.MOST_COLUMNS:,}")
     entries = frozen(matrix.entries)
     columns = tuple(Column(label, "number", entries[j]) for j, label in enumerate(matrix.names))
     return Dataset(name, columns, (*matrix.notices, *notices), layout, is_matrix=True)
 
 
 def _finished(data: Dataset, n: int | None, options: ReadOptions) -> Dataset:
+    """A table that the reader turned records that as an option, so that the reading can be repeated."""
+    options = replace(options, transpose=data.options.transpose or options.transpose)
     data = replace(data, options=options).declare(options.ordinal, options.continuous)
     return (data if options.columns is None else data.select(options.columns)).with_n(n)

@@ -25,6 +25,8 @@ from ggm_core.text import Message
 
 # Every open file stays in memory, and a longer menu is hard to use.
 MOST_OPEN = 30
+# A file that only waits for one of these to be answered is opened, so that the page can ask.
+_QUESTIONS = ("which_way_round", "too_many_variables", "too_many_variables_in_rows")
 _WORKSPACE, _SOURCE = "workspace.json", "source-"
 
 
@@ -49,7 +51,7 @@ class Desk:
             sheet = layout.sheet if len(layout.sheets) > 1 else None
             self._check(study)
         except GGMError as error:
-            refusal = error.message
+            refusal = None if error.code in _QUESTIONS else error.message_for("page")
         title = f"{source.name} · {sheet}" if sheet else source.name
         key = hashlib.sha256(json.dumps([title, source.digest]).encode()).hexdigest()[:16]
         fresh = History(key, title, (study,), saved=self._mark(study, opened=True))
@@ -84,7 +86,7 @@ class Desk:
         try:
             after = edit(before)
         except GGMError as error:
-            self.tell(Notice(error.message))
+            self.tell(Notice(error.message_for("page")))
         else:
             self._changed(history if after == before else history.then(after))
 

@@ -1,7 +1,7 @@
 """Each released version of a saved analysis, rewritten as the next."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from ggm_core.estimation.estimate import fit_sample, sample_of
 from ggm_core.estimation.settings import Settings
@@ -31,7 +31,11 @@ def _from_version_1(old: Record) -> Record:
         "networks": {},
     }
     # Version 1 recorded options that its reader ignored. A report's code would now be refused for them.
-    table = table | {"options": asdict(without_unused(data))}
+    options = without_unused(data)
+    # Nor did it ever turn a table, as today's reader might.
+    if not (data.is_matrix or data.example):
+        options = replace(options, transpose=False)
+    table = table | {"options": asdict(options)}
     return old | {"version": 2, "fits": [fit], "results": [], "data": table}
 
 

@@ -1,8 +1,11 @@
 """From a study to its picture. Each step is keyed by all that it depends on, so none is ever stale."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ggm_core.data.dataset import Dataset
+from ggm_core.data.layout import FileLayout
+from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
 from ggm_core.estimation.fit import Fit
@@ -59,8 +62,15 @@ class Pipeline:
 
         return self._tables.get((source, study.reading), read)
 
+    def layout(self, study: Study) -> FileLayout | None:
+        """The table's or, if these options are refused, what the reader finds without them."""
+        for one in (study, Study(study.source, ReadOptions(sheet=study.reading.sheet))):
+            with suppress(GGMError):
+                return self.table(one).layout
+        return None
+
     def sheets(self, study: Study) -> tuple[str, ...]:
-        """A workbook's, even if this one of them cannot be read. It raises nothing."""
+        """A file's sheets, tables or members, even if this one cannot be read."""
         for one in (study, Study(study.source)):
             try:
                 return self.table(one).layout.sheets

@@ -20,6 +20,7 @@ def toolbar(work: Open) -> None:
         method.method_menu(work, table)
         if table.is_matrix:
             reading.size_input(work)
+        reading.undo_turn(work)
 
 
 def look_menus(work: Open) -> None:
@@ -44,6 +45,8 @@ with st.container():
     if work:
         work.estimate()
     studies.show_problems(work)
+    if work:
+        reading.questions(work)
     if work and work.table and work.table.awaits_order:
         reading.word_orders(work, work.table)
     if work and work.picture:

@@ -10,6 +10,7 @@ from ggm_core import load_example, toys
 from ggm_core.data.examples import example_bytes
 from ggm_core.export.csv_files import csv_bytes, matrix_csv
 from tests.known import AWKWARD, BUTTERFLY, CASES
+from tests.reading.test_turned import csv, levels, numbered
 
 MARKS = load_example("marks")
 
@@ -70,3 +71,12 @@ def test_skew_and_an_indefinite_matrix_each_have_their_remedy(visit):
     user.upload("o.csv", (CASES / "skewed_ordinal.csv").read_bytes()).press("Use Polychoric")
     expect(user.main).to_contain_text("indefinite")
     expect(user.press("Use Spearman").main).not_to_contain_text("indefinite")
+
+
+def test_genes_in_rows_are_narrowed_and_turned_back(visit):
+    genes = levels(numbered("ENSG0000000", 2600), numbered("GSM", 12))
+    user = visit("estimate", board=False).upload("genes.csv", csv(genes))
+    assert "2,600 variables" in user.errors()[0] and "--" not in user.errors()[0]
+    expect(user.press("Keep the 30 that vary most").main).to_contain_text("30 variables, n = 12")
+    expect(user.main).to_contain_text("The table was turned")
+    expect(user.press("Use columns as variables").main).to_contain_text("12 variables, n = 2600")

@@ -90,7 +90,7 @@ def test_the_kind_can_be_set():
         (HEADER + FULL.replace("\n.5,", "\n.6,"), "not_symmetric"),
         (HEADER + LOWER.replace(".25", ""), "not_finite"),
         (HEADER + LOWER.replace(".25", "2.5"), "impossible_correlation"),
-        (HEADER + FULL.replace("1,.5", "0,.5").replace(",1", ",0"), "diagonal_not_positive"),
+        (HEADER + FULL.replace("1,.5", "0,.5").replace(",1", ",0"), "zero_diagonal"),
         ("," + HEADER + labelled("9,2,7,4\n1,3,8,5\n6,6,2,1\n7,3,4,8"), "unreadable_matrix"),
     ],
 )

@@ -160,6 +160,8 @@ def _check(matrix: Array, names: list[str]) -> None:
     if (blank := np.isnan(matrix)).any():
         i, j = np.argwhere(blank)[0]
         raise GGMError("not_finite", row=names[i], column=names[j])
+    if not np.diag(matrix).any():
+        raise GGMError("zero_diagonal")
     if (not_positive := np.diag(matrix) <= 0).any():
         i = not_positive.argmax()
         raise GGMError("diagonal_not_positive", name=names[i], value=float(matrix[i, i]))

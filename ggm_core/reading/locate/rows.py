@@ -7,6 +7,7 @@ import numpy as np
 from ggm_core.data.options import NO_HEADER, ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.reading.cells.kinds import Indices
+from ggm_core.reading.locate.described import is_description, without_description
 from ggm_core.reading.locate.header import find_header, looks_like_header
 from ggm_core.reading.locate.profile import Profile
 from ggm_core.reading.locate.summaries import labelled_totals, without_tail
@@ -38,7 +39,7 @@ def find_section(profile: Profile, options: ReadOptions) -> range:
         section = next((section for section in sections if anchor - 1 in section), sections[-1])
     else:
         sections = [section for section in sections if section.start < (options.last_row or height)]
-        sizes = [int(profile.values[section.start : section.stop].sum()) for section in sections]
+        sizes = [_size(profile, section) for section in sections]
         # The table usually comes first, so a later one wins only with over twice the values.
         section = next(part for part, size in zip(sections, sizes, strict=True) if 2 * size >= max(sizes))
     start = min(section.start, options.header_row - 1) if options.header_row else section.start
@@ -60,11 +61,23 @@ def find_rows(profile: Profile, section: range, options: ReadOptions) -> TableRo
         header, rows = _header_and_rest(profile, section, rows, body)
     if not options.first_row:
         rows = _from_first_data_row(profile, rows)
+    if not (options.first_row or options.last_row):
+        rows = without_description(profile.columns, rows)
     if not options.last_row and profile.is_data[rows].any():
         rows = without_tail(profile, rows)
     named = [row - 1 for row in (options.first_row, options.last_row) if row]
     intruders = [*labelled_totals(profile, rows), *_headings(profile, rows, header)]
     return TableRows(header, rows[~np.isin(rows, [row for row in intruders if row not in named])])
+
+
+def _size(profile: Profile, section: range) -> int:
+    """The number of values, unless they only describe another table."""
+    rows = section.start + np.flatnonzero(profile.is_data[section.start : section.stop])
+    return (
+        0
+        if is_description(profile.columns, rows)
+        else int(profile.values[section.start : section.stop].sum())
+    )
 
 
 def _sections(profile: Profile) -> list[range]:

@@ -8,6 +8,7 @@ import numpy as np
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.reading.cells.kinds import BLANK, STORED, TEXT, Cells, Indices
+from ggm_core.reading.locate.described import without_description
 from ggm_core.reading.locate.profile import Profile, profile_of
 from ggm_core.reading.locate.rows import TableRows
 from ggm_core.reading.locate.sides import repeated_groups
@@ -63,10 +64,11 @@ def trimmed(table: RawTable, options: ReadOptions) -> RawTable:
     """A DataFrame's or SPSS file's chosen rows or, without a ``last_row``, all above any closing totals."""
     rows, notices = np.arange(len(table.rows))[(options.first_row or 1) - 1 : options.last_row], table.notices
     if options.last_row is None and (profile := profile_of(table.columns)).is_data[rows].any():
-        kept = without_tail(profile, rows)
-        if profile.is_data[below := rows[len(kept) :]].any():
-            notices += (_left_out(profile, "below", below),)
-            rows = kept
+        kept = without_tail(profile, rows if options.first_row else without_description(table.columns, rows))
+        for where, part in (("above", rows[rows < kept[0]]), ("below", rows[rows > kept[-1]])):
+            if profile.is_data[part].any():
+                notices += (_left_out(profile, where, part),)
+                rows = np.setdiff1d(rows, part)
     if len(rows) == len(table.rows):
         return table
     return replace(

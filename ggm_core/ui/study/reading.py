@@ -18,23 +18,31 @@ from ggm_core.ui.words import say, t
 
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp1252", "cp1250", "cp1251", "shift_jis", "euc_kr")
 _AUTO = "\0"
+# A graph that can be read at a glance, and one that is still quick to fit.
+_USUAL_COUNTS = (30, 100)
 
 
 def file_menu(work: Open) -> None:
     table, told = work.table, work.study.reading
-    layout = table.layout if table else FileLayout("unknown")
+    layout, known = table.layout if table else FileLayout(), work.desk.pipeline.layout(work.study)
+
+    def applies(option: str) -> bool:
+        """A file that cannot be read at all may need any control, and one that is set must stay in reach."""
+        return known is None or getattr(known, option) is not None or getattr(told, option) is not None
+
     with st.popover(t("file.menu"), key="file"), st.container(width=560):
         say(t("file.about", name=work.study.source.name), tone="quiet")
         with controls.row():
             if sheets := work.desk.pipeline.sheets(work.study):
-                _sheet_menu(work, sheets, layout.sheet or told.sheet)
-            elif layout.format != "workbook":
+                _sheet_menu(work, sheets, layout.sheet or told.sheet, not known or known.format == "workbook")
+            if applies("encoding"):
                 _guess(work, "encoding", _ENCODINGS, layout.encoding)
+            if applies("separator"):
                 names = {mark: t(f"file.choice.{name}") for name, mark in SEPARATORS.items()}
                 _guess(work, "separator", list(names), layout.separator, names)
             _guess(work, "decimal", ".,", layout.decimal, {".": "1.5", ",": "1,5"})
         with controls.row():
-            for option in ("header_row", "first_row", "last_row"):
+            for option in ("header_row", "first_row", "last_row")[not applies("header_row") :]:
                 found = getattr(layout, option)
                 hint = t("file.auto") if found is None else t("file.found", value=found)
                 _option(work, st.number_input, option, int(option != "header_row"), step=1, placeholder=hint)
@@ -43,6 +51,11 @@ def file_menu(work: Open) -> None:
             _guess(
                 work, "kind", list(kinds), ("matrix" if table.is_matrix else "rows") if table else None, kinds
             )
+            if not (table and table.is_matrix):
+                ways = {False: t("file.choice.in_columns"), True: t("file.choice.in_rows")}
+                _guess(work, "transpose", list(ways), bool(table.options.transpose) if table else None, ways)
+                _option(work, st.number_input, "most_variable", 2, step=10, placeholder=t("file.all"))
+        with controls.row():
             codes = sorted({code for found in layout.missing_codes.values() for code in found})
             for option, offered in (("missing_codes", ["-1", "9", "99"]), ("not_missing", codes)):
                 choices = list(dict.fromkeys([*offered, *getattr(told, option)]))
@@ -56,11 +69,38 @@ def file_menu(work: Open) -> None:
                 )
 
 
-def _sheet_menu(work: Open, sheets: Sequence[str], sheet: str | None) -> None:
-    """Another sheet is another study."""
+def questions(work: Open) -> None:
+    """The answers to a refusal that only asks how to go on."""
+    code, answers = work.refusal.code if work.refusal else "", {}
+    if code.startswith("too_many_variables"):
+        for count in _USUAL_COUNTS:
+            answers[t("file.keep", count=count)] = edits.reading(most_variable=count)
+    if code == "which_way_round":
+        answers[t("file.turn")] = edits.reading(transpose=True)
+    if code in ("which_way_round", "too_many_variables_in_rows"):
+        answers[t("file.do_not_turn")] = edits.reading(transpose=False)
+    if answers:
+        with controls.row(gap="xsmall"):
+            for label, edit in answers.items():
+                work.button(label, f"answer-{label}", edit)
+
+
+def undo_turn(work: Open) -> None:
+    """One click back. The notes say that the table was turned."""
+    if work.rereadable and work.table and work.table.options.transpose:
+        work.button(
+            t("file.do_not_turn"),
+            "unturn",
+            edits.reading(transpose=False),
+            icon=":material/pivot_table_chart:",
+        )
+
+
+def _sheet_menu(work: Open, sheets: Sequence[str], sheet: str | None, of_workbook: bool) -> None:
+    """Another sheet is another study, as is another table of an R file or member of an archive."""
     controls.show(
         st.selectbox,
-        t("file.sheet"),
+        t("file.sheet" if of_workbook else "file.table"),
         "sheet",
         sheet if sheet in sheets else sheets[0],
         lambda name: work.desk.open(work.study.source, ReadOptions(sheet=name)),
@@ -78,18 +118,19 @@ def _option(work: Open, widget: Any, option: str, *args: Any, **more: Any) -> No
 
 
 def _guess(
-    work: Open, option: str, choices: Sequence[str], found: str | None, names: dict[str, str] | None = None
+    work: Open, option: str, choices: Sequence[Any], found: Any, names: dict[Any, str] | None = None
 ) -> None:
     told = getattr(work.study.reading, option)
 
-    def name(choice: str) -> str:
+    def name(choice: Any) -> str:
         if choice != _AUTO:
-            return (names or {}).get(choice, choice)
-        return t("file.found", value=name(found)) if found and not told else t("file.auto")
+            return str((names or {}).get(choice, choice))
+        return t("file.found", value=name(found)) if found is not None and told is None else t("file.auto")
 
-    offered = list(dict.fromkeys([_AUTO, *choices, told or _AUTO]))
+    shown = _AUTO if told is None else told
+    offered = list(dict.fromkeys([_AUTO, *choices, shown]))
     edit = partial(_corrected, option)
-    work.widget(st.selectbox, t(f"file.{option}"), option, told or _AUTO, edit, offered, format_func=name)
+    work.widget(st.selectbox, t(f"file.{option}"), option, shown, edit, offered, format_func=name)
 
 
 def size_input(work: Open) -> None:

@@ -56,4 +56,4 @@ def show_problems(work: Open | None) -> None:
                 st.button(t(notice.action), on_click=own.show, args=(notice.history,))
             st.button(t("study.dismiss"), on_click=own.tell, args=(None,))
     if work and work.refusal:
-        say(work.refusal, tone="error")
+        say(work.refusal.message_for("page"), tone="error")
