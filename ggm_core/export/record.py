@@ -1,6 +1,6 @@
 """Results as plain data and as plain sentences."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from ggm_core.analysis.declaration import Analysis
@@ -26,8 +26,11 @@ def headline(fit: Fit) -> Message:
     return Message("summary.headline" if supported else "summary.no_edges", details)
 
 
-def caveats(fit: Fit) -> list[Message]:
-    """What the reader of a graph must know about its data: columns set aside, and the notices."""
+def caveats(fit: Fit, decided: Collection[str] = ()) -> list[Message]:
+    """What the reader of a graph must know about its data: columns set aside, and the notices.
+
+    A doubt about a column goes once the column is out of the graph, or among those ``decided`` on.
+    """
     by_reason: dict[str, tuple[Message, list[str]]] = {}
     for name, reason in fit.data.set_aside.items():
         if name not in fit.settings.covariates:
@@ -36,7 +39,13 @@ def caveats(fit: Fit) -> list[Message]:
         Message("summary.set_aside", {"names": names, "reason": reason})
         for reason, names in by_reason.values()
     ]
-    return aside + list(fit.notices)
+    undecided, notices, doubts = set(fit.model.names) - set(decided), [], []
+    for notice in fit.notices:
+        if not notice.code.startswith("reading.notice.doubt_"):
+            notices.append(notice)
+        elif names := [name for name in notice.details["columns"] if name in undecided]:
+            doubts.append(Message(notice.code, {**notice.details, "columns": names}))
+    return aside + notices + doubts
 
 
 def account(fit: Fit) -> list[Message]:

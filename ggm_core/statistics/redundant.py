@@ -3,12 +3,12 @@
 Given the rest, such a column has no variance left, so Ω would describe the arithmetic and not the data.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 
 from ggm_core.data.dataset import Dataset
 from ggm_core.model.arrays import Array, unit_diagonal
@@ -19,6 +19,10 @@ from ggm_core.text import Message
 _EXACT, _ROUNDED = 1e-10, 2e-3
 # Degrees of freedom that each regression keeps. With fewer, a column can fit almost exactly by chance.
 _SPARE_ROWS = 6
+# A mean of answers that is rounded to whole numbers leaves about this share. Only the rows can prove it one.
+_COARSE = 0.15
+# With fewer rows, related items can stay within half a point of their mean by chance.
+_ROWS_FOR_COARSE = 30
 
 
 def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
@@ -50,6 +54,8 @@ def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
     if len(complete) < len(values):
         # Columns may agree in the few complete rows and differ in the others.
         found = [item for item in found if _holds(values[:, [*item[2], item[0]]])]
+    if len(complete) >= max(_ROWS_FOR_COARSE, values.shape[1] + _SPARE_ROWS):
+        found += _rounded_totals(values, complete, {column for column, _, _ in found})
     if len(complete) <= values.shape[1] + _SPARE_ROWS:
         R, counts = pairwise(z_scores(values))
         copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
@@ -58,6 +64,51 @@ def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
             (j, "copy", [int(row.argmax())]) for j, row in enumerate(copies) if row.any() and j not in known
         ]
     return found
+
+
+def _rounded_totals(values: Array, complete: Array, gone: set[int]) -> Iterator[tuple[int, str, list[int]]]:
+    """Each column's regression on all the others proposes its parts, and the rows decide."""
+    n, std = len(complete), complete.std(axis=0)
+    kept = np.array([j for j in range(len(std)) if std[j] and j not in gone], int)
+    if len(kept) < 3:
+        return
+    Z = z_scores(complete[:, kept])
+    omega = np.linalg.inv(Z.T @ Z / n + _EXACT * np.eye(len(kept)))
+    rounding = cache(lambda j: _rounding(values[:, j]))
+    left = np.ones(len(kept), bool)
+    for j in np.argsort(-omega.diagonal()):
+        if omega[j, j] * _COARSE < 1:
+            continue
+        others = np.flatnonzero(left & (np.arange(len(kept)) != j))
+        partial = -omega[j, others] / np.sqrt(omega[j, j] * omega.diagonal()[others])
+        # Parts stand out by about five standard errors, or by three where they nearly repeat each other.
+        for errors in (5, 3):
+            parts = kept[others[partial > errors / np.sqrt(n - len(kept) + errors**2)]].tolist()
+            if len(parts) > 1 and _adds_up(values, int(kept[j]), parts, rounding):
+                yield int(kept[j]), "total", parts
+                omega, left[j] = omega - np.outer(omega[j], omega[j]) / omega[j, j], False
+                break
+
+
+def _adds_up(values: Array, total: int, parts: list[int], rounding: Callable[[int], float]) -> bool:
+    """Whether, in every row, a column is the sum or mean of its parts to within their rounding."""
+    # Whole numbers among the parts are answers or counts, which were never rounded.
+    slack = sum(rounding(j) for j in parts if rounding(j) < 0.5)
+    summed, spread = values[:, parts].sum(axis=1), np.nanstd(values[:, total])
+    return any(
+        np.nanmax(np.abs(values[:, total] - share * summed)) - 1e-9 * spread
+        <= rounding(total) + share * slack
+        < spread
+        for share in (1, 1 / len(parts))
+    )
+
+
+def _rounding(numbers: Array) -> float:
+    """Half a unit of the last decimal that a column is written with."""
+    for decimals in range(7):
+        if not (np.abs(numbers - numbers.round(decimals)) > 1e-9).any():
+            return 0.5 / 10**decimals
+    return 0.0
 
 
 def _holds(values: Array) -> bool:
@@ -71,15 +122,21 @@ def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[in
     if most <= 0:
         return
     factor, basis = np.zeros((len(R), most)), list[int]()
+    # The inverse of the basis's factor, and the variance inflation of each of its columns.
+    inverse, inflation = np.zeros((most, most)), np.zeros(most)
     for j in range(len(R)):
         size = len(basis)
         residual = R[j, j] - factor[j, :size] @ factor[j, :size]
         if not std[j] or residual < -_EXACT:
             continue
+        if size == most and residual >= tol:
+            continue
+        weights = factor[j, :size] @ inverse[:size, :size]
         if residual < tol and size:
-            weights = solve_triangular(factor[basis, :size], factor[j, :size], lower=True, trans="T")
             # A weight counts if it is above rounding error and about six standard errors from zero.
-            involved = np.abs(weights) > max(1e-4, 6 * np.sqrt(max(residual, 0) / (n - size)))
+            # Columns that nearly repeat each other have much larger errors than the rest.
+            errors = np.sqrt(inflation[:size] * max(residual, 0) / (n - size))
+            involved = np.abs(weights) > np.maximum(1e-4, 6 * errors)
             members = np.append(np.array(basis)[involved], j)
             found = _redundant_member(
                 members, np.append(weights[involved], -1) / std[members], residual < _EXACT
@@ -90,6 +147,8 @@ def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[in
                     continue
         if size < most and residual > _EXACT:
             factor[:, size] = (R[:, j] - factor[:, :size] @ factor[j, :size]) / np.sqrt(residual)
+            inverse[size, : size + 1] = np.append(-weights, 1) / np.sqrt(residual)
+            inflation += inverse[size] ** 2
             basis.append(j)
 
 

@@ -83,7 +83,7 @@ def test_variables_that_only_resemble_such_records(columns):
 
 
 def test_the_skip_codes_of_wenjuanxing():
-    skipped = ITEMS.assign(a=ITEMS.a.mask(COUNT < 3, -3), b=COUNT % 7 - 3)
+    skipped = ITEMS.assign(a=ITEMS.a.mask(COUNT < 3, -3), b=ANY % 7 - 3)
     export = skipped.assign(提交答卷时间="2024/1/2 10:00:00", 所用时间="95秒")
     assert np.isnan(read(export).values).sum(axis=0).tolist() == [3, 0, 0, 0]
     assert not np.isnan(read(export, not_missing=[-3]).values).any()

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ggm_core.reading.cells.choices import lists_choices
 from ggm_core.reading.cells.kinds import PLAIN, STORED, STYLED, Cells, Mask
 from ggm_core.reading.notes import note
 from ggm_core.text import Message
@@ -47,7 +48,7 @@ def _proofs(cells: Cells) -> dict[str, int]:
     """How many cells, in a sample, can only be read with each mark as the decimal one."""
     written = cells.kinds >= PLAIN
     rows = np.flatnonzero(written & ((cells.numbers % 1 > 0) | (cells.kinds == STYLED)))
-    if not len(rows):
+    if not len(rows) or lists_choices(cells):
         return dict.fromkeys(_OTHER, 0)
     sample = cells.take(rows[:: max(1, len(rows) // _SAMPLE)])
     return {mark: int(sample.matching(_proof_pattern(mark)).sum()) for mark in _OTHER}

@@ -1,38 +1,15 @@
-"""Numbers that carry something with them: a percent sign, a unit or the label of an answer."""
+"""Numbers that carry something with them: a percent sign or a unit."""
 
 import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ggm_core.data.column import MOST_LEVELS
 from ggm_core.model.arrays import Array
 from ggm_core.reading.cells.kinds import STORED, STYLED, TEXT, Cells, Mask, from_texts
 
 _WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\W\d_][^\d\s]{0,7}|°[CF]?)")
-_NUMBER_FIRST = re.compile(r"\(?([-+]?\d\d?)\s*[-–=:.)(（、：]\s*[^\W\d].*", re.DOTALL)
-_NUMBER_LAST = re.compile(r"[^\W\d]\D*[(（=]\s*([-+]?\d\d?)[)）]?")
-_ANCHOR = re.compile(r"([-+]?\d\d?)\s+[^\W\d]\D*")
-
-
-def without_labels(cells: Cells) -> Cells | None:
-    """With answers such as "5 - Strongly agree" read as their numbers, if all the text is of that kind."""
-    worded = cells.kinds == TEXT
-    answers = cells.distinct(worded, MOST_LEVELS + 1)
-    bare = np.unique(cells.numbers[cells.kinds >= STORED])
-    if len(answers) + len(bare) > MOST_LEVELS:
-        return None
-    patterns = (_NUMBER_FIRST, _NUMBER_LAST, _ANCHOR) if len(bare) > 1 else (_NUMBER_FIRST, _NUMBER_LAST)
-    matches = [
-        next(filter(None, (pattern.fullmatch(answer) for pattern in patterns)), None) for answer in answers
-    ]
-    scores = [float(match[1]) for match in matches if match]
-    if len(set(scores)) < len(answers):
-        return None
-    places = pc.index_in(cells.text.filter(worded), pa.array(answers)).to_numpy()
-    return _with_numbers(cells, worded, np.array(scores)[places])
 
 
 def without_unit(cells: Cells) -> tuple[Cells, str] | None:
@@ -48,7 +25,7 @@ def without_unit(cells: Cells) -> tuple[Cells, str] | None:
         return None
     numbers = from_texts([pc.utf8_slice_codeunits(cells.text.filter(ending), 0, -len(unit))])[0].numbers
     ending[ending] = np.isfinite(numbers)
-    return _with_numbers(cells, ending, numbers[np.isfinite(numbers)]), unit
+    return with_numbers(cells, ending, numbers[np.isfinite(numbers)]), unit
 
 
 def in_percent(cells: Cells) -> tuple[Cells, str] | None:
@@ -62,7 +39,8 @@ def in_percent(cells: Cells) -> tuple[Cells, str] | None:
     return cells, "percent"
 
 
-def _with_numbers(cells: Cells, where: Mask, numbers: Array) -> Cells:
+def with_numbers(cells: Cells, where: Mask, numbers: Array) -> Cells:
+    """With these cells holding these numbers, whatever their text."""
     filled = cells.numbers.copy()
     filled[where] = numbers
     return Cells(np.where(where, np.int8(STORED), cells.kinds), filled, cells.text)

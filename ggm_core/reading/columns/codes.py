@@ -1,6 +1,6 @@
 """Numbers such as -999 that stand for a missing value."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def missing_codes(numbers: Array, real: Collection[float] = (), known: Collectio
     low, high = float(ordinary[0]), float(ordinary[-1])
     found = []
     for code in sorted(distinct[(distinct < low) | (distinct > high)].tolist(), key=abs):
-        if code not in real and _is_far(code, low, high, code in known, len(numbers)):
+        if code not in real and _is_far(code, low, high, code in known, numbers):
             found.append(code)
         elif code not in real:
             low, high = min(low, code), max(high, code)
@@ -54,15 +54,48 @@ def suspect_code(numbers: Array) -> float | None:
     return float(levels[0]) if apart else None
 
 
-def _is_far(code: float, low: float, high: float, known: bool, count: int) -> bool:
+def off_scale_code(numbers: Array, others: Sequence[Array]) -> float | None:
+    """The highest answer, if those who gave it answer a related item as everyone does.
+
+    That shows a "not applicable" at the end of a scale, in whatever language it is labelled.
+
+    >>> item = np.tile([1.0, 2, 3, 4, 5], 20)
+    >>> off_scale_code(np.where(np.arange(100) < 20, 6, item), [item]), off_scale_code(item, [item])
+    (6.0, None)
+    """
+    top = np.fmax.reduce(numbers)
+    for other in others:
+        known = other < np.fmax.reduce(other)
+        x, y, theirs = (
+            numbers[known & (numbers < top)],
+            other[known & (numbers < top)],
+            other[known & (numbers == top)],
+        )
+        if len(x) < _ENOUGH_VALUES or len(theirs) < 5 or not (x.std() and y.std()):
+            continue
+        # In standard deviations of the other item: where the scale would put these rows, and where they are.
+        expected = np.corrcoef(x, y)[0, 1] * (top - x.mean()) / x.std()
+        seen = (theirs.mean() - y.mean()) / y.std() * np.sign(expected)
+        # Under a third of the way, and four standard errors short.
+        error = np.sqrt(1 / len(theirs) + (1 + ((top - x.mean()) / x.std()) ** 2) / len(x))
+        if seen < abs(expected) / 3 and abs(expected) - seen > 4 * error:
+            return float(top)
+    return None
+
+
+def _is_far(code: float, low: float, high: float, known: bool, numbers: Array) -> bool:
     gap, value_range = max(low - code, code - high), high - low
     # Among values that are never negative, -99 is surely a code, but -7 to -9 may be real.
     if code < 0 <= low and (code < -9 or known):
         return True
     if known:
         # A code that other columns use needs only half the evidence.
-        return gap > value_range / 2
+        # Several rows at that one value, with none near it, are evidence too: 99 among ages up to 80.
+        heaped = len(numbers) >= _ENOUGH_VALUES and (numbers == code).sum() > 1
+        return gap > value_range / (5 if heaped else 2)
     if abs(code) <= 9:
         return low >= 0 and gap > value_range
     # A few values say little about their column's range, so a code must then lie further out.
-    return gap > value_range and abs(code) > (2 if count >= _ENOUGH_VALUES else 4) * max(abs(low), abs(high))
+    return gap > value_range and abs(code) > (2 if len(numbers) >= _ENOUGH_VALUES else 4) * max(
+        abs(low), abs(high)
+    )

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ggm_core.data.column import MOST_LEVELS, Column
 from ggm_core.data.scales import folded, suggest_order
-from ggm_core.reading.cells import tagged
+from ggm_core.reading.cells import labels, tagged
 from ggm_core.reading.cells.kinds import MISSING, STORED, STYLED, TEXT, Cells, Indices
 from ggm_core.reading.cells.spelling import DATE
 from ggm_core.reading.notes import excerpt, note, reason
@@ -32,6 +32,8 @@ class Remarks:
     shared: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     single: list[Message] = field(default_factory=list)
     marks: dict[str, None] = field(default_factory=dict)
+    unanswered: dict[str, list[float]] = field(default_factory=dict)
+    """For each column of labelled answers, the numbers whose label says that there is no answer."""
 
     def add(self, code: str, column: str, value: str = "") -> None:
         self.shared[code, value].append(column)
@@ -44,6 +46,9 @@ class Remarks:
 
 def interpret(name: str, cells: Cells, rows: Indices, remarks: Remarks) -> Column:
     """``rows`` are the cells' rows in the file, by which a stray word is named."""
+    if (unbracketed := labels.without_brackets(cells)) is not cells:
+        remarks.add("numbered", name)
+        cells = unbracketed
     if (cells.kinds == TEXT).any():
         cells = _untagged(name, cells, remarks)
     numbers, words = np.count_nonzero(cells.kinds >= STORED), np.count_nonzero(cells.kinds == TEXT)
@@ -85,9 +90,10 @@ def shown_text(cells: Cells) -> Any:
 
 
 def _untagged(name: str, cells: Cells, remarks: Remarks) -> Cells:
-    if (labelled := tagged.without_labels(cells)) is not None:
+    if labelled := labels.without_labels(cells):
         remarks.add("labelled", name)
-        return labelled
+        cells, remarks.unanswered[name] = labelled
+        return cells
     if not _is_date(cells) and (measured := tagged.without_unit(cells)):
         remarks.add("unit", name, measured[1])
         return measured[0]

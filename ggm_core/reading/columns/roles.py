@@ -1,6 +1,6 @@
 """Columns of numbers that are not variables: ids, dates, group codes and a survey tool's own records.
 
-Being sorted or whole-numbered is never enough. The name must say so too, or the column must count the rows.
+These rules need the name to say so, or the column to count the rows. ``design`` judges by the values alone.
 """
 
 import re
@@ -10,7 +10,6 @@ import numpy as np
 
 from ggm_core.data.column import MOST_LEVELS, MOST_ORDINAL_LEVELS, Column, spell
 from ggm_core.model.arrays import Array
-from ggm_core.reading.cells.kinds import STYLED, TEXT, Cells
 from ggm_core.reading.notes import reason
 from ggm_core.text import Message
 
@@ -39,14 +38,17 @@ _SAVED_SCORE = re.compile(r"FAC\d+_\d+")
 _SURVEY = re.compile(
     r"start ?date|end ?date|status|ip ?address|progress|duration in seconds|finished|recorded ?date"
     r"|response ?id|recipient .*|external reference|location (latitude|longitude)|distribution channel"
-    r"|user language|q recaptcha score|.* (first click|last click|page submit|click count)"
+    r"|user language|q recaptcha score"
     r"|q relevant id.*|q duplicate respondent|q ballot box stuffing|respondent id|collector id"
     r"|date submitted|last page|start language|date started|date last action"
     r"|submitdate|lastpage|startlanguage|seed|startdate|datestamp|提交答卷时间|所用时间|来源|来源详情|来自ip"
 )
 _SOSCI = re.compile(r"QUESTNNR|TIME(\d{3}|_SUM|_RSI)|DEG_TIME|FINISHED|Q_VIEWER|(LAST|MAX)PAGE|MISS(ING|REL)")
 _DISPLAY_ORDER = re.compile(r".+_DO(_.+)?")
-_OWN_RECORD = re.compile(r"redcap_\w+|filter_\$")
+_OWN_RECORD = re.compile(
+    r"(?i)redcap_\w+|filter_\$|FL_\d+_DO(_.+)?|total_?seconds|interviewtime|groupTime\d+|所用时间|(答题|作答)时长.*"
+    r"|duration\W+in\Wseconds\W*|Q_TotalDuration|.+[ _](first.click|last.click|page.submit|click.count)"
+)
 # A tool writes many of these together. A study may well have two or three variables with such names.
 _FEWEST_SURVEY_FIELDS = 4
 # One more than a seven-point scale has, so that a short column of answers is not taken for row numbers.
@@ -55,18 +57,25 @@ _FEWEST_COUNTED = 8
 
 def names_rows(name: str) -> bool:
     """Whether a column of this name would hold the rows' labels."""
-    return any(pattern.fullmatch(_words(name)) for pattern in (_ID, _PERHAPS_ID, _LABEL, _DATE))
+    return any(pattern.fullmatch(name_words(name)) for pattern in (_ID, _PERHAPS_ID, _LABEL, _DATE))
 
 
 def survey_fields(names: Sequence[str]) -> set[str]:
     """The columns that a survey tool adds. A lone "Status" or "Progress" may be a variable."""
-    fields = {name for name in names if _SURVEY.fullmatch(_words(name))}
+    fields = {name for name in names if _SURVEY.fullmatch(name_words(name))}
+    fields |= {name for name in names if _OWN_RECORD.fullmatch(name)}
     if len(fields) < _FEWEST_SURVEY_FIELDS:
         fields = set()
     else:
         fields |= {name for name in names if _DISPLAY_ORDER.fullmatch(name)}
     if "QUESTNNR" in names:
         fields |= {name for name in names if _SOSCI.fullmatch(name)}
+    if "QUESTNNR" in names or "CASE" in names:
+        # A random generator's draw stands beside the count of its emptied urns.
+        urns = [name for name in names if re.fullmatch(r"\w\w\d\d_CP", name)]
+        fields |= {name for name in names for urn in urns if re.fullmatch(rf"{urn[:4]}(_CP|x\d+)?", name)}
+    if "interviewtime" in names:
+        fields |= {name for name in names[names.index("interviewtime") :] if name.endswith("Time")}
     if "record_id" in names or any(name.startswith("redcap_") for name in names):
         fields |= {name for name in names if name.endswith("_complete")}
     return fields | {name for name in names if _OWN_RECORD.fullmatch(name)}
@@ -74,20 +83,8 @@ def survey_fields(names: Sequence[str]) -> set[str]:
 
 def skip_codes(names: Sequence[str]) -> tuple[float, ...]:
     """问卷星 writes -3 for a question that was skipped, and -2 for one left blank."""
-    return (-3.0, -2.0) if {"提交答卷时间", "所用时间"} <= set(names) else ()
-
-
-def lists_choices(cells: Cells, decimal: str | None) -> bool:
-    """Whether the column holds the options ticked in one question, such as "1,3", and no decimal commas."""
-    # A sample is enough, and each of its cells goes through Python.
-    written = np.flatnonzero((cells.kinds == STYLED) | (cells.kinds == TEXT))[:200]
-    texts = {cells.at(row) for row in written}
-    if not texts or not all(re.fullmatch(r"[1-9]\d?(,[1-9]\d?)+", text) for text in texts):
-        return False
-    lists = [list(map(int, text.split(","))) for text in texts]
-    ascending = all(ticked == sorted(set(ticked)) for ticked in lists)
-    # "1,3" may be a decimal. It takes a list of three, or several pairs in a table of decimal points.
-    return ascending and (max(map(len, lists)) > 2 or (decimal == "." and len(lists) > 2))
+    exported = {"提交答卷时间", "所用时间"} <= set(names) or {"index", "totalseconds"} <= set(names)
+    return (-3.0, -2.0) if exported else ()
 
 
 def saved_scores(columns: Sequence[Column]) -> set[str]:
@@ -108,7 +105,7 @@ def why_not_a_variable(name: str, numbers: Array, first: bool, headed: bool) -> 
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
     if low == high:
         return reason("constant", value=spell(low))
-    words = _words(name)
+    words = name_words(name)
     # Excel counts 10,000 days by 1927, and other ways to store a date give larger numbers still.
     if _DATE.fullmatch(words) and low > 10_000:
         return reason("date")
@@ -128,7 +125,7 @@ def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool
     if (words or first) and _PERIOD.fullmatch(words) and (steps > 0).all() and _is_calendar(numbers):
         return reason("date")
     if _ID.fullmatch(words) and (levels > MOST_ORDINAL_LEVELS or levels == count or (steps >= 0).all()):
-        return reason("identifier")
+        return _identifier(count, levels)
     counts_rows = numbers[0] in (0, 1) and (steps == 1).all() and (count >= _FEWEST_COUNTED or unlabelled)
     if counts_rows and not _QUANTITY.fullmatch(words):
         return reason("row_number")
@@ -139,9 +136,39 @@ def _role_of_whole_numbers(words: str, numbers: Array, first: bool, headed: bool
     numbered = (steps > 0).all() or np.ptp(numbers) < 2 * count
     if words and _PERHAPS_ID.fullmatch(words) and levels == count and numbered:
         return reason("identifier")
-    if _WHO.fullmatch(words) and levels > MOST_ORDINAL_LEVELS and (steps >= 0).all():
-        return reason("identifier")
+    # A person's rows stand together. "lipid" ends in "id" too, but seldom opens a table sorted by it.
+    together = MOST_ORDINAL_LEVELS < levels == np.count_nonzero(steps) + 1
+    if together and (_WHO.fullmatch(words) or (first and words.endswith("id") and 2 * levels <= count)):
+        return _identifier(count, levels)
     return reason("group") if _GROUP.fullmatch(words) and levels <= MOST_LEVELS else None
+
+
+def why_not_words(name: str, column: Column) -> Message | None:
+    """The reason for a person's code that is not a number, such as P01, where it stands in several rows."""
+    if column.content not in ("text", "words"):
+        return None
+    if not (_ID.fullmatch(words := name_words(name)) or _WHO.fullmatch(words)):
+        return None
+    present = column.text.dropna()
+    why = _identifier(len(present), len(present.unique()))
+    return why if why == reason("repeated_identifier") else None
+
+
+def why_assigned(name: str, numbers: Array, why: str) -> Message | None:
+    """``why`` is what the values alone suggest. Years and doses also rise without a tie."""
+    if name and _PERIOD.fullmatch(name_words(name)) and _is_calendar(numbers):
+        return reason("date")
+    if why in ("identifier", "row_number"):
+        if _QUANTITY.fullmatch(name_words(name)):
+            return None
+        if (np.diff(numbers) > 0).all() and _is_calendar(numbers):
+            return reason("date")
+    return reason(why)
+
+
+def _identifier(count: int, levels: int) -> Message:
+    # Two rows for each person, less those who dropped out. A few ties are slips in a serial number.
+    return reason("repeated_identifier" if count >= 1.5 * levels else "identifier")
 
 
 def _rises_like_rows(numbers: Array) -> bool:
@@ -173,10 +200,10 @@ def _combines(basis: Array, numbers: Array) -> bool:
     return bool(residual @ residual < 1e-6 * (table[:, -1] @ table[:, -1]))
 
 
-def _words(name: str) -> str:
+def name_words(name: str) -> str:
     """A name as lower-case words.
 
-    >>> _words("participantID"), _words("Subject_No."), _words("lipid")
+    >>> name_words("participantID"), name_words("Subject_No."), name_words("lipid")
     ('participant id', 'subject no', 'lipid')
     """
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()

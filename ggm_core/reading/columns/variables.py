@@ -12,21 +12,31 @@ from ggm_core.data.options import ReadOptions
 from ggm_core.data.scales import word_scales
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
-from ggm_core.reading.cells.kinds import MISSING, STORED, Cells
+from ggm_core.reading.cells.choices import LIST, lists_choices, ticked_options
+from ggm_core.reading.cells.kinds import MISSING, STORED, TEXT, Cells
 from ggm_core.reading.cells.spelling import written_number
 from ggm_core.reading.columns import codes, roles
+from ggm_core.reading.columns.design import assigned
+from ggm_core.reading.columns.fieldwork import fieldwork
 from ggm_core.reading.columns.interpret import Remarks, interpret, scored, shown_text
 from ggm_core.reading.columns.naming import distinct_names
+from ggm_core.reading.columns.pasted import pasted_columns
 from ggm_core.reading.notes import note, reason
 from ggm_core.reading.raw import RawTable
 from ggm_core.text import Message
+
+# Up to this share, lists of options are double ticks in a question that asked for one.
+_DOUBLE_TICKS = 0.05
 
 
 def build_dataset(table: RawTable, name: str, options: ReadOptions) -> Dataset:
     if len(table.rows) < 2:
         raise GGMError("too_few_data_rows", count=len(table.rows))
     names, renamed = distinct_names(table.names, headed=any(table.names))
-    outside = _outside_the_data(table, names)
+    table = replace(
+        table, columns=[_without_double_ticks(cells, table.layout.decimal) for cells in table.columns]
+    )
+    outside, doubts = _outside_the_data(table, names)
     remarks = Remarks()
     columns = [
         interpret(label, cells, table.rows, Remarks() if label in outside else remarks)
@@ -35,6 +45,11 @@ def build_dataset(table: RawTable, name: str, options: ReadOptions) -> Dataset:
     columns = _with_scores(columns, outside, options, remarks)
     columns, found = _without_codes(columns, options, remarks)
     columns = _with_roles(columns, table, outside)
+    columns = _with_evidence(columns, doubts)
+    _remark_on_kept_codes(columns, found, options, remarks)
+    for column in columns:
+        if column.used and column.name in doubts and options.columns is None:
+            remarks.add(f"doubt_{doubts[column.name]}", column.name)
     notices = (*table.notices, *renamed, *remarks.notices())
     data = Dataset(name, tuple(columns), notices, replace(table.layout, missing_codes=found))
     if data.awaits_order and not options.suggested_orders and any(scale.suggested for scale in data.scales):
@@ -46,19 +61,33 @@ def build_dataset(table: RawTable, name: str, options: ReadOptions) -> Dataset:
     return data
 
 
-def _outside_the_data(table: RawTable, names: list[str]) -> dict[str, Message]:
-    """The columns that their place or their name alone sets aside."""
-    beside = set(table.beside)
+def _without_double_ticks(cells: Cells, decimal: str | None) -> Cells:
+    """Each is then named as a stray word, and the column stays."""
+    if not lists_choices(cells, decimal):
+        return cells
+    lists = cells.matching(LIST)
+    return cells.marked(lists, TEXT) if lists.mean() <= _DOUBLE_TICKS else cells
+
+
+def _outside_the_data(table: RawTable, names: list[str]) -> tuple[dict[str, Message], dict[str, str]]:
+    """The columns that their place, their name or their spelling sets aside, and those left in doubt."""
+    inside = [j for j in range(len(names)) if j not in table.beside]
+    pasted, sure = pasted_columns([table.columns[j] for j in inside], [table.names[j] for j in inside])
+    beside = {*table.beside, *(inside[j] for j in pasted if sure)}
+    doubts = {names[inside[j]]: "beside" for j in pasted}
     if any(table.names):
         sparse = [2 * np.count_nonzero(cells.kinds) < len(cells) for cells in table.columns]
         beside |= {j for j, typed in enumerate(table.names) if not typed and sparse[j]}
     tool_fields = dict.fromkeys(roles.survey_fields(names), reason("survey"))
-    choices = {
-        name: reason("choices")
-        for name, cells in zip(names, table.columns, strict=True)
-        if roles.lists_choices(cells, table.layout.decimal)
-    }
-    return choices | tool_fields | {names[j]: reason("beside") for j in beside}
+    choices = {}
+    for name, cells in zip(names, table.columns, strict=True):
+        if not ticked_options(cells) or cells.matching(LIST).mean() <= _DOUBLE_TICKS:
+            continue
+        if lists_choices(cells, table.layout.decimal):
+            choices[name] = reason("choices")
+        elif table.layout.separator == ",":
+            doubts[name] = "choices"
+    return choices | tool_fields | {names[j]: reason("beside") for j in beside}, doubts
 
 
 def _with_scores(
@@ -89,16 +118,68 @@ def _without_codes(
     for name, numbers in numeric.items():
         guessed = codes.missing_codes(numbers, real, known) if known else []
         skipped = skips if skips and not ((numbers < 0) & ~np.isin(numbers, skips + guessed)).any() else []
-        present = sorted({*guessed, *(code for code in (*added, *skipped) if (numbers == code).any())})
+        labelled = [code for code in remarks.unanswered.get(name, ()) if code not in real]
+        present = sorted(
+            {*guessed, *labelled, *(code for code in (*added, *skipped) if (numbers == code).any())}
+        )
         for code in present:
-            how = "code_given" if code in added else "code_skipped" if code in skipped else "code_found"
+            ways = {
+                "code_given": added,
+                "code_labelled": labelled,
+                "code_skipped": skipped,
+                "code_found": guessed,
+            }
+            how = next(way for way, members in ways.items() if code in members)
             remarks.add(how, name, spell(code))
         if present:
             found[name] = tuple(map(spell, present))
             numeric[name] = np.where(np.isin(numbers, present), np.nan, numbers)
-        if (suspect := codes.suspect_code(numeric[name])) is not None and suspect not in real:
-            remarks.add("code_suspected", name, spell(suspect))
     return [replace(c, numbers=numeric[c.name]) if c.name in found else c for c in columns], found
+
+
+def _remark_on_kept_codes(
+    columns: list[Column], found: dict[str, tuple[str, ...]], options: ReadOptions, remarks: Remarks
+) -> None:
+    """Names each number that may mean "missing" and still stands in a variable."""
+    real = _numbers_in(options.not_missing)
+    elsewhere = sorted(_numbers_in(list({code for name in found for code in found[name]})))
+    numeric = {c.name: c.numbers for c in columns if c.used and c.numbers is not None and not c.order}
+    labelled = [name for name in remarks.unanswered if name in numeric]
+    places = {name: j for j, name in enumerate(labelled)}
+    for name, numbers in numeric.items():
+        suspect = codes.suspect_code(numbers)
+        if suspect is None and name in places and not remarks.unanswered[name]:
+            # The items of one scale stand together.
+            near = labelled[max(places[name] - 2, 0) : places[name] + 3]
+            suspect = codes.off_scale_code(numbers, [numeric[other] for other in near if other != name])
+        if suspect is not None and suspect not in real:
+            remarks.add("code_suspected", name, spell(suspect))
+        for code in elsewhere:
+            # A small code, such as 8, is an ordinary number unless it ends the column's range.
+            telling = code in codes.CODES or code in (np.fmin.reduce(numbers), np.fmax.reduce(numbers))
+            if code != suspect and telling and (numbers == code).any():
+                remarks.add("doubt_code", name, spell(code))
+
+
+def _with_evidence(columns: list[Column], doubts: dict[str, str]) -> list[Column]:
+    """Sets aside what the values show to be no variable, and adds to ``doubts`` what they only suggest."""
+    numeric = {c.name: c.numbers for c in columns if c.used and c.numbers is not None and not c.order}
+    scored_count, reasons = sum(c.used for c in columns) - len(numeric), {}
+    sure, unsure = assigned(numeric)
+    records, perhaps = fieldwork({name: numbers for name, numbers in numeric.items() if name not in sure})
+    doubts.update(unsure | perhaps)
+    for name, code in (sure | records).items():
+        if why := roles.why_assigned(name, numeric[name], code):
+            reasons[name] = why
+    if len(numeric) + scored_count - len(reasons) < 2:
+        return columns  # With nothing else to draw, these columns are what the table is about.
+    dates = {name for name, why in reasons.items() if why == reason("date")}
+    return [
+        replace(c, reason=reasons[c.name], content="date" if c.name in dates else c.content)
+        if c.name in reasons
+        else c
+        for c in columns
+    ]
 
 
 def _numbers_in(texts: Sequence[str]) -> set[float]:
@@ -115,6 +196,8 @@ def _with_roles(columns: list[Column], table: RawTable, outside: dict[str, Messa
         if column.numbers is not None:
             column.numbers.flags.writeable = False
             why = why or roles.why_not_a_variable(typed, column.numbers, j == 0, headed)
+        elif column.name not in outside and (person := roles.why_not_words(typed, column)):
+            column, why = replace(column, content="text"), person
         if column.text is None and cells.text is not None and (why or table.layout.format == "spss"):
             column = replace(column, text=shown_text(_hidden(cells, column.numbers)))
         if why == reason("date"):

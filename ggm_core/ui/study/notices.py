@@ -10,6 +10,7 @@ from ggm_core.figures.naming import shortened
 from ggm_core.statistics.checks import Finding
 from ggm_core.study import edits
 from ggm_core.study.study import Edit
+from ggm_core.text import Message
 from ggm_core.ui import controls
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import literal, say, t
@@ -23,18 +24,32 @@ _INSTEAD = {
     "sample.indefinite_polychoric": {"correlation": "spearman"},
     "sample.indefinite_pairwise": {"missing": "em"},
 }
-# More would push the notes onto a third line.
-_MOST_BUTTONS = 3
+# More would push the notes onto a third line. The rest of the remedies wait in a menu.
+_MOST_BUTTONS = 4
+_UNDONE_BY = {
+    "reading.notice.code_suspected": "missing_codes",
+    "reading.notice.code_found": "not_missing",
+    "reading.notice.code_skipped": "not_missing",
+    "reading.notice.code_labelled": "not_missing",
+}
+# The columns that someone is most likely to want back come first.
+_JUDGED = tuple(f"reading.reason.{why}" for why in ("design", "weight", "group", "choices", "mixed"))
 
 
 def show_notices(work: Open, fit: Fit) -> None:
     with st.container(key="numbers-headline"):
         say(headline(fit), tone="lead")
-    if notes := caveats(fit):
+    if notes := caveats(fit, work.study.used):
         with controls.row(vertical_alignment="center", gap="xsmall", key="notes"):
             # What bears on the statistics comes last in the list, and should be read first.
             say(*reversed(notes), tone="note")
-            buttons(work, dict(list(_remedies(work, fit).items())[:_MOST_BUTTONS]), "note")
+            remedies = list(_remedies(work, fit, notes[::-1]).items())
+            # Any column can also be brought back from the menu of variables, so these only fill spare room.
+            remedies += list(_returns(work, fit).items())[: max(_MOST_BUTTONS - 1 - len(remedies), 0)]
+            buttons(work, dict(remedies[:_MOST_BUTTONS]), "note")
+            if rest := dict(remedies[_MOST_BUTTONS:]):
+                with st.popover(t("columns.more"), key="more-remedies"):
+                    buttons(work, rest, "note")
 
 
 def buttons(work: Open, remedies: Remedies, place: str) -> None:
@@ -53,24 +68,42 @@ def _switch(settings: Mapping[str, str]) -> Remedies:
     }
 
 
-def _remedies(work: Open, fit: Fit) -> Remedies:
-    remedies, table = Remedies(), work.table or fit.data
-    for notice in fit.notices:
+def _remedies(work: Open, fit: Fit, notes: list[Message]) -> Remedies:
+    """In the order of the notes, which begin with the questions."""
+    remedies = Remedies()
+    for notice in notes:
         remedies |= _switch(_INSTEAD.get(notice.kind, {}))
         # A saved analysis cannot be read again, and its notices have no codes.
-        if notice.code.endswith(("code_found", "code_suspected")):
-            option = "not_missing" if notice.code.endswith("found") else "missing_codes"
+        if notice.code.startswith("reading.notice.doubt_"):
+            remedies |= _answers(notice)
+        elif option := _UNDONE_BY.get(notice.code):
             code = notice.details["value"]
             remedies[t(f"remedy.{option}", code=code)] = edits.reading_also(option, code)
-    if work.rereadable and any(scale.suggested for scale in table.scales):
+    if work.rereadable and any(scale.suggested for scale in (work.table or fit.data).scales):
         remedies[t("remedy.orders")] = edits.reading(suggested_orders=True)
-    for column in table.columns:
-        if (
-            column.usable
-            and not column.used
-            and column.name not in (*work.study.used, *fit.settings.covariates)
-        ):
-            remedies[t("remedy.bring_back", name=literal(shortened(column.name, 14)))] = edits.use(
-                [column.name]
-            )
     return remedies
+
+
+def _answers(doubt: Message) -> Remedies:
+    names, code = doubt.details["columns"], doubt.details["value"]
+    name = literal(shortened(names[0], 14) + (f" +{len(names) - 1}" if len(names) > 1 else ""))
+    if code:
+        return {
+            t("columns.code_missing", code=code): edits.reading_also("missing_codes", code),
+            t("columns.code_real", code=code, name=name): edits.use(names),
+        }
+    return {
+        t("columns.leave_out", name=name): edits.use(names, False),
+        t("columns.keep", name=name): edits.use(names),
+    }
+
+
+def _returns(work: Open, fit: Fit) -> Remedies:
+    decided = {*work.study.used, *fit.settings.covariates}
+    aside = {
+        column.name: column.reason.kind
+        for column in (work.table or fit.data).columns
+        if column.usable and column.reason and column.name not in decided
+    }
+    first = sorted(aside, key=lambda name: aside[name] not in _JUDGED)[:_MOST_BUTTONS]
+    return {t("remedy.bring_back", name=literal(shortened(name, 14))): edits.use([name]) for name in first}
