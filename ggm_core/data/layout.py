@@ -9,11 +9,12 @@ class FileLayout:
     """What the reader found or was told. Rows are counted from 1; ``None`` means "does not apply"."""
 
     format: str = "memory"
-    """ "text", "workbook", "spss" or "memory"."""
+    """ "text", "workbook", "spss", "stata", "sas", "r", "parquet" or "memory", packed or not."""
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
     sheets: tuple[str, ...] = ()
+    """A workbook's sheets, an R file's tables or an archive's members."""
     sheet: str | None = None
     header_row: int | None = None
     """0 if the table has no header."""
@@ -21,3 +22,12 @@ class FileLayout:
     last_row: int | None = None
     missing_codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The numeric codes that were read as missing, by column."""
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the format can give labels to numeric codes.
+
+        >>> FileLayout("stata").has_labels, FileLayout("text").has_labels
+        (True, False)
+        """
+        return self.format in ("spss", "stata", "r", "parquet")

@@ -95,7 +95,9 @@ def open_analysis(source: str | os.PathLike[str] | bytes) -> Picture:
             (methods - METHODS.keys()) | ({one["analysis"] for one in analyses} - ANALYSES.keys())
         )
         if not unknown:
-            return _picture(record)
+            picture = _picture(record)
+            analysis_bytes(picture)  # JSON can spell what cannot be written again: NaN, half a character.
+            return picture
     raise GGMError("analysis_unknown", names=unknown)
 
 
@@ -130,7 +132,7 @@ def damage_refused() -> Iterator[None]:
     try:
         with np.errstate(over="raise"):
             yield
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, MemoryError):
         raise GGMError("analysis_damaged") from None
 
 

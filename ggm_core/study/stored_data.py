@@ -75,7 +75,7 @@ def restored_table(stored: Record) -> Dataset:
         str(stored["name"]),
         columns,
         restored_messages(stored["notices"]),
-        FileLayout(**stored["layout"]),
+        _layout(stored["layout"]),
         bool(stored["is_matrix"]),
         options=ReadOptions(**stored["options"]),
         example=str(stored["example"]) if stored["example"] else None,
@@ -92,6 +92,20 @@ def with_roles(table: Dataset, roles: Record) -> Dataset:
     if any(column.used and not column.usable for column in columns):
         raise ValueError(roles["reasons"])
     return replace(table, columns=columns).declare().with_n(roles["n"])
+
+
+def _layout(stored: Record) -> FileLayout:
+    layout = FileLayout(**stored)
+    words = (layout.encoding, layout.separator, layout.decimal, layout.sheet)
+    rows = (layout.header_row, layout.first_row, layout.last_row)
+    if not all(isinstance(word, str | None) for word in words) or not all(
+        isinstance(row, int | None) for row in rows
+    ):
+        raise ValueError(stored)
+    codes = {name: tuple(map(str, found)) for name, found in layout.missing_codes.items()}
+    return replace(
+        layout, format=str(layout.format), sheets=tuple(map(str, layout.sheets)), missing_codes=codes
+    )
 
 
 def _same_column(a: Column, b: Column) -> bool:

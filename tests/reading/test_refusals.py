@@ -35,7 +35,10 @@ REFUSALS = [
     (CLEAN + b"\xff\xfe\xfa", {"encoding": "utf-8"}, "wrong_encoding"),
     (CLEAN, {"word_orders": [["low", "Low"]]}, "bad_word_order"),
     (CLEAN, {"columns": ["a"]}, "too_few_chosen"),
-    (b"1," * 3000 + b"\n", {}, "too_many_columns"),
+    (b"1," * 100_001 + b"\n", {}, "too_many_columns"),
+    (CLEAN + b"x" * 5_000_000, {}, "long_line"),
+    (b"x" * 200_000 + b"\n" + CLEAN, {}, "long_line"),
+    (CLEAN + b'1,"2\n' + CLEAN * 10_000, {}, "unclosed_quote"),
 ]
 
 

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from ggm_core.reading.cells.kinds import TEXT, Cells, Indices, from_texts
 from ggm_core.reading.formats.separator import SPACE, find_separator, split
 from ggm_core.reading.raw import RawSheet
 
-# Characters from which the form of a file is guessed: room for a few lines of the widest table.
+# Characters from which the form of a file is guessed.
 _HEAD = 200_000
 # Enough that a few odd lines are outvoted. Each one is parsed in Python for every candidate separator.
 _SAMPLE_LINES = 24
@@ -30,7 +29,9 @@ _WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"[,;\t]*$', re.MULTILINE)
 
 
 def read_text(text: str, separator: str | None, encoding: str | None) -> RawSheet:
-    text = _unwrapped(_tidied(text))
+    text = _tidied(text)
+    _check_lines(text)
+    text = _unwrapped(text)
     if (declared := _DECLARED.match(text)) and declared[1].isascii() and declared[1] != '"':
         separator, text = separator or declared[1], text[declared.end() :]
     separator = separator or find_separator(_sample(text))
@@ -62,9 +63,19 @@ def _tidied(text: str) -> str:
     return text
 
 
+def _check_lines(text: str) -> None:
+    start = 0
+    while len(text) - start > limits.LONGEST_LINE:
+        end = text.rfind("\n", start, start + limits.LONGEST_LINE + 1)
+        if end < 0:
+            raise GGMError("long_line", row=text.count("\n", 0, start) + 1)
+        start = end + 1
+
+
 def _sample(text: str) -> list[str]:
     """Lines from the start of the text, spread out so that a long preamble does not speak for the file."""
-    lines = [line for line in text[:_HEAD].split("\n", 400)[:400] if line.strip(" \t,;")]
+    head = text[: 2 * limits.LONGEST_LINE if text.find("\n", 0, _HEAD // 4) < 0 else _HEAD]
+    lines = [line for line in head.split("\n", 400)[:400] if line.strip(" \t,;")]
     return [line[:2_000] + "\n" for line in lines[:: max(1, len(lines) // _SAMPLE_LINES)]]
 
 
@@ -85,14 +96,16 @@ def _rectangle(text: str, separator: str) -> list[Any] | None:
     limits.check_shape(height, 1)
     if separator == SPACE or f'{separator} "' in text[:_HEAD]:
         return None
-    width = len(next(_records(text[:_HEAD].partition("\n")[0], separator), []))
+    width = len(next(_records(text[: limits.LONGEST_LINE].partition("\n")[0], separator), []))
     limits.check_shape(height, width)
     names = [str(j) for j in range(max(width, 1))]
     types = dict.fromkeys(names, pa.string())
+    # Each block makes an array for each column, so the blocks of a wide table are larger.
+    block = max(limits.MEGABYTE, 2_000 * width)
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(raw),
-            arrow_csv.ReadOptions(use_threads=False, column_names=names),
+            arrow_csv.ReadOptions(use_threads=False, column_names=names, block_size=block),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(
                 check_utf8=False, column_types=types, null_values=[""], strings_can_be_null=True
@@ -110,9 +123,9 @@ def _blocks(raw: bytes) -> Iterator[Any]:
 
 def _ragged(text: str, separator: str) -> tuple[list[Any], Indices]:
     """The columns, with short lines filled up, and the number of fields on each line."""
-    records, batches = _records(text, separator), []
+    batches = []
     height = width = 0
-    while batch := list(islice(records, _BATCH_CELLS // max(width, 200))):
+    for batch in _batches(_records(text, separator)):
         height, width = height + len(batch), max(width, *map(len, batch))
         limits.check_shape(height, width)
         batches.append(pa.array(batch, pa.list_(pa.string())))
@@ -124,23 +137,32 @@ def _ragged(text: str, separator: str) -> tuple[list[Any], Indices]:
     return [fields.take(pa.array(starts[:-1] + j, mask=widths <= j)) for j in range(width)], widths
 
 
+def _batches(records: Iterator[list[str]]) -> Iterator[list[list[str]]]:
+    batch, cells = [], 0
+    for record in records:
+        batch.append(record)
+        cells += len(record) + 1
+        if cells >= _BATCH_CELLS:
+            yield batch
+            batch, cells = [], 0
+    if batch:
+        yield batch
+
+
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    row = 0
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="\n")
+    reader = split(lines, separator)
+    row = finished = 0
     try:
-        for record in split(_lines(text, separator), separator):
-            row += 1
+        for record in reader:
+            row, finished = row + 1, reader.line_num
             limits.check_shape(1, len(record))
             yield record
     except csv.Error:
-        raise GGMError("unclosed_quote", row=row + 1) from None
-
-
-def _lines(text: str, separator: str) -> Iterator[str]:
-    for line in io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="\n"):
-        if len(line) > limits.MEGABYTE:
-            limits.check_shape(1, line.count(separator))
-            raise GGMError("not_a_table")
-        yield line
+        # A field is too long. Only a quotation mark can have carried it past the end of a line.
+        raise GGMError(
+            "unclosed_quote" if reader.line_num > finished + 1 else "long_line", row=row + 1
+        ) from None
 
 
 def _check_quotes(columns: list[Cells], separator: str) -> None:

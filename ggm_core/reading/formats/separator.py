@@ -3,10 +3,14 @@
 import csv
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from ggm_core.reading.cells.spelling import written_number
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SPACE = " "
 _CANDIDATES = ("\t", ";", "|", ",", SPACE)
@@ -14,7 +18,7 @@ _CANDIDATES = ("\t", ";", "|", ",", SPACE)
 _JUDGED_FIELDS = 20
 
 
-def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def split(lines: Iterable[str], separator: str) -> "Reader":
     if separator == SPACE:
         lines = (" ".join(line.removeprefix("# ").split()) + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -29,9 +33,23 @@ def find_separator(lines: list[str]) -> str:
     (';', ' ', ',')
     """
     scores = {mark: score for mark in _CANDIDATES if (score := _score(lines, mark))}
-    if len(scores) > 1 and SPACE in scores and scores[SPACE][0] < 0.5:
-        del scores[SPACE]  # Any prose splits at spaces.
+    others = scores.keys() - {SPACE}
+    # Any prose splits at spaces, and so does a name such as "Plot 7".
+    if SPACE in scores and others and (scores[SPACE][0] < 0.5 or any(_suffices(lines, m) for m in others)):
+        del scores[SPACE]
     return max(scores, key=scores.__getitem__, default=",")
+
+
+def _suffices(lines: list[str], separator: str) -> bool:
+    """Whether it splits most lines and leaves no run of numbers in a field. A comma may be a decimal mark."""
+    rows = [row for row in split(lines, separator) if row]
+    settled = [row for row in rows if len(row) > 1 and not any(map(_is_run, row[:_JUDGED_FIELDS]))]
+    return separator != "," and 2 * len(settled) > len(rows)
+
+
+def _is_run(field: str) -> bool:
+    pieces = field.split()
+    return len(pieces) > 1 and all(_digits(piece)[0] for piece in pieces[:_JUDGED_FIELDS])
 
 
 def _score(lines: list[str], separator: str) -> tuple[float, bool] | None:

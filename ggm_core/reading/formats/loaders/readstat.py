@@ -1,0 +1,86 @@
+"""The data files of SPSS, Stata and SAS."""
+
+import codecs
+import io
+from typing import Any
+
+import numpy as np
+
+from ggm_core.reading import limits
+from ggm_core.reading.formats.decoding import encoding_of
+from ggm_core.reading.formats.loaders.stored import StoredColumn, StoredTable
+
+# The text is decoded here, because older files state no encoding or the wrong one.
+_BYTE_FOR_BYTE = "ISO-8859-1"
+# With the names and the labels, these have words enough to show the encoding.
+_JUDGED_ROWS = 500
+
+
+def load_readstat(raw: bytes, reader: str, encoding: str | None) -> StoredTable:
+    """``reader`` names one of pyreadstat's functions."""
+    import pyreadstat
+
+    def load(**settings: Any) -> tuple[Any, Any]:
+        return getattr(pyreadstat, reader)(io.BytesIO(raw), encoding=_BYTE_FOR_BYTE, **settings)
+
+    _, stated = load(metadataonly=True, **({"user_missing": True} if reader == "read_sav" else {}))
+    limits.check_shape(stated.number_rows or 0, stated.number_columns)
+    most_rows = min(limits.MOST_ROWS, limits.MOST_CELLS // max(stated.number_columns, 1))
+    frame, meta = load(row_limit=most_rows + 1)
+    values = {name: _values(series) for name, series in frame.items()}
+    for name, cells in values.items():
+        # Stata's long strings have no width, and come decoded as UTF-8 whatever is asked for.
+        if reader == "read_dta" and isinstance(cells, list) and not meta.variable_storage_width[name]:
+            values[name] = [cell and cell.encode().decode("latin-1") for cell in cells]
+    words = [*values, *meta.column_labels]
+    words += [label for labels in meta.value_labels.values() for label in labels.values()]
+    for cells in values.values():
+        if isinstance(cells, list):
+            words += [
+                *cells[:_JUDGED_ROWS],
+                next((cell for cell in cells if cell and not cell.isascii()), None),
+            ]
+    found = encoding or _encoding([_bytes(word) for word in dict.fromkeys(words) if word], b"UTF-8" in raw)
+    columns = []
+    for name, cells in values.items():
+        labels = meta.variable_value_labels.get(name, {})
+        if isinstance(cells, list):
+            cells, labels = [cell and _text(cell, found) for cell in cells], {}
+        # Stata's own missing values, .a to .z, are labelled by their letters.
+        coded = {code: _text(label, found) for code, label in labels.items() if not isinstance(code, str)}
+        declares = bool(stated.missing_ranges.get(name)) or len(coded) < len(labels)
+        columns.append(StoredColumn(_text(name or "", found), cells, coded, declares))
+    return StoredTable(columns, found).checked(len(raw))
+
+
+def _values(series: Any) -> Any:
+    # Whole numbers with blanks among them come as objects.
+    if series.dtype.kind in "iuf" or all(isinstance(cell, int | float) for cell in series.dropna()):
+        return series.to_numpy(dtype=float, na_value=np.nan)
+    return [None if blank else str(cell) for cell, blank in zip(series.tolist(), series.isna(), strict=True)]
+
+
+def _bytes(word: str) -> bytes:
+    return word.encode("latin-1", "replace")
+
+
+def _text(word: str, encoding: str) -> str:
+    """Without the half of a character that is left where a program cut the text to a number of bytes."""
+    return word if word.isascii() else codecs.getincrementaldecoder(encoding)("replace").decode(_bytes(word))
+
+
+def _encoding(words: list[bytes], states_utf8: bool) -> str:
+    """A word that was cut inside a character must not count against its encoding."""
+    whole = [_whole_utf8(word) for word in words]
+    # If the only accents are last letters, as in "Nationalité", nothing else suggests that they were cut.
+    if states_utf8 or not all(map(bytes.isascii, whole)):
+        words = whole
+    # In GBK, "@" completes any half of a character.
+    return encoding_of(b"@\n".join(words) + b"@") or "utf-8"
+
+
+def _whole_utf8(word: bytes) -> bytes:
+    try:
+        return word[: codecs.utf_8_decode(word, "strict", False)[1]]
+    except UnicodeError:
+        return word
