@@ -36,6 +36,9 @@ def find_matrix(columns: Sequence[Cells], rows: Indices, names: Sequence[str] | 
     # SPSS prints three rows a variable: r, p and n. The rest is room for titles and notes.
     if not len(rows) or len(rows) > 3 * len(columns) + 10 * MARGIN:
         return None
+    # Only for speed: far more columns of numbers than rows make no square.
+    if sum(bool((cells.kinds[rows] >= STORED).any()) for cells in columns) > len(rows) + 10 * MARGIN:
+        return None
     rows = _without_tests(columns, rows)
     numbers = np.column_stack([cells.numbers[rows] for cells in columns])
     words = np.column_stack([cells.kinds[rows] == TEXT for cells in columns])
