@@ -21,8 +21,8 @@ _EXACT, _ROUNDED = 1e-10, 2e-3
 _SPARE_ROWS = 6
 # A mean of answers that is rounded to whole numbers leaves about this share. Only the rows can prove it one.
 _COARSE = 0.15
-# With fewer rows, related items can stay within half a point of their mean by chance.
-_ROWS_FOR_COARSE = 30
+# With fewer rows, related items on a short scale can stay within half a point of their mean by chance.
+_ROWS_FOR_COARSE = 100
 
 
 def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
@@ -54,9 +54,9 @@ def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
     if len(complete) < len(values):
         # Columns may agree in the few complete rows and differ in the others.
         found = [item for item in found if _holds(values[:, [*item[2], item[0]]])]
-    if len(complete) >= max(_ROWS_FOR_COARSE, values.shape[1] + _SPARE_ROWS):
+    if len(complete) > values.shape[1] + _SPARE_ROWS:
         found += _rounded_totals(values, complete, {column for column, _, _ in found})
-    if len(complete) <= values.shape[1] + _SPARE_ROWS:
+    else:
         R, counts = pairwise(z_scores(values))
         copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
         known = {column for column, _, _ in found}
@@ -92,6 +92,8 @@ def _rounded_totals(values: Array, complete: Array, gone: set[int]) -> Iterator[
 
 def _adds_up(values: Array, total: int, parts: list[int], rounding: Callable[[int], float]) -> bool:
     """Whether, in every row, a column is the sum or mean of its parts to within their rounding."""
+    if rounding(total) == 0.5 and np.nanstd(values[:, total]) < 5 and len(values) < _ROWS_FOR_COARSE:
+        return False
     # Whole numbers among the parts are answers or counts, which were never rounded.
     slack = sum(rounding(j) for j in parts if rounding(j) < 0.5)
     summed, spread = values[:, parts].sum(axis=1), np.nanstd(values[:, total])
