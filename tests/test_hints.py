@@ -9,7 +9,7 @@ from ggm_core.text import LANGUAGES, catalogue
 
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 # The page cannot reach these refusals, and the sentences about serving are about the command itself.
-OF_TERMINAL = ("hint.command.", "serve.", "error.cannot_listen", "error.flag_", "error.needs_graph")
+OF_TERMINAL = ("hint.command.", "serve.", "error.cannot_listen", "error.flag_")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -59,7 +59,10 @@ class Bootstrap(Analysis):
     def run(
         cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
     ) -> Self:
-        count, trial = options["resamples"], partial(_resample, resampling.resampled_rows(fit), fit.settings)
+        count, trial = (
+            options["resamples"],
+            partial(_resample, resampling.resampled_rows(fit), fit.settings, fit.sample.treatment),
+        )
         results = list(resampling.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
         weights = vstack([result for result in results if not isinstance(result, Message)], "csc")
@@ -192,9 +195,11 @@ def bootstrap(
     )
 
 
-def _resample(rows: Rows, settings: Settings, _index: int, rng: np.random.Generator) -> csr_array:
+def _resample(
+    rows: Rows, settings: Settings, treatment: str, _index: int, rng: np.random.Generator
+) -> csr_array:
     count = len(rows.values)
-    partial = resampling.refit(rows.take(rng.integers(count, size=count)), settings)
+    partial = resampling.refit(rows.take(rng.integers(count, size=count)), settings, treatment)
     return csr_array(partial[np.triu_indices(len(partial), 1)][None].astype(np.float32))
 
 

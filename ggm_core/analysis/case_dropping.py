@@ -69,7 +69,7 @@ class CaseDropping(Analysis):
         count, tracked = options["resamples"], [one for one in STATISTICS.values() if one.case_dropping]
         nodes = Nodes(fit.model.names, fit.model.partial_correlation)
         whole = [(statistic, nodes[statistic.name]) for statistic in tracked]
-        trial = partial(_subsample, resampling.resampled_rows(fit), fit.settings, whole)
+        trial = partial(_subsample, resampling.resampled_rows(fit), fit.settings, fit.sample.treatment, whole)
         results = list(resampling.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
         dropped, *columns = np.array([result for result in results if not isinstance(result, Message)]).T
@@ -161,13 +161,14 @@ def _title(statistic: str) -> Message:
 def _subsample(
     rows: Rows,
     settings: Settings,
+    treatment: str,
     whole: list[tuple[NodeStatistic, Array]],
     index: int,
     rng: np.random.Generator,
 ) -> Array:
     count, drop = len(rows.values), DROPS[index % len(DROPS)]
     chosen = rng.choice(count, round(count * (1 - drop)), replace=False)
-    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(rows.take(chosen), settings))
+    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(rows.take(chosen), settings, treatment))
     return np.array([drop, *(_correlation(values, one.compute(nodes)) for one, values in whole)])
 
 

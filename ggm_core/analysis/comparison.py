@@ -248,7 +248,9 @@ def _levelled(rows: Rows, correlation: str) -> Array:
 
 def _shuffled(rows: Rows, first: int, settings: Settings, _index: int, rng: np.random.Generator) -> Array:
     halves = np.split(rng.permutation(len(rows.values)), [first])
-    return _statistics(*(resampling.refit(rows.take(half), settings) for half in halves))
+    return _statistics(
+        *(resampling.refit(rows.take(half), settings, settings.correlation) for half in halves)
+    )
 
 
 def _statistics(a: Array, b: Array) -> Array:

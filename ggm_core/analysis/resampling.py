@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import sample_under
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, partial_correlation
 from ggm_core.options import Count
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows, rows_of
-from ggm_core.statistics.sample import sample_of_rows
 from ggm_core.text import Message
 
 T = TypeVar("T")
@@ -65,9 +65,9 @@ def resampled_rows(fit: Fit) -> Rows:
     return rows_of(fit.data, fit.settings.covariates)
 
 
-def refit(rows: Rows, settings: Settings) -> Array:
+def refit(rows: Rows, settings: Settings, treatment: str) -> Array:
     """The partial correlations that the whole pipeline gives for these rows."""
-    sample = sample_of_rows(rows, settings.missing, settings.correlation)
+    sample = sample_under(rows, settings, treatment)
     return partial_correlation(settings.estimator.fit(sample, settings, quiet)[0])
 
 

@@ -12,8 +12,9 @@ from ggm_core.estimation.settings import BLANKS, Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.redundant import without_redundant
-from ggm_core.statistics.rows import rows_of
+from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.statistics.sample import Sample, sample_of_matrix, sample_of_rows
+from ggm_core.statistics.treatments import AUTO, IN_R, Pulse
 
 
 def estimate(
@@ -74,11 +75,20 @@ def prepared(data: Dataset, settings: Settings) -> Dataset:
 
 def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> Sample:
     if not data.is_matrix:
-        rows = rows_of(data, settings.covariates)
-        return sample_of_rows(rows, settings.missing, settings.correlation, lambda: progress(0.0))
-    if settings.correlation != "pearson":
+        return sample_under(rows_of(data, settings.covariates), settings, pulse=lambda: progress(0.0))
+    if settings.correlation not in (AUTO, "pearson"):
         raise GGMError("correlation_needs_rows", correlation=settings.correlation)
     return sample_of_matrix(data, settings.covariates)
+
+
+def sample_under(
+    rows: Rows, settings: Settings, treatment: str | None = None, pulse: Pulse = lambda: None
+) -> Sample:
+    """A resample is given the ``treatment`` of its fit, in place of choosing one again."""
+    correlation, as_in_r = treatment or settings.correlation, settings.estimator.reproduces_r
+    if as_in_r and correlation == AUTO:
+        correlation = "pearson"
+    return sample_of_rows(rows, settings.missing, correlation, pulse, not as_in_r or correlation not in IN_R)
 
 
 def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:

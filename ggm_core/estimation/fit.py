@@ -1,6 +1,7 @@
 """An estimated model with the record of how it was reached."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,11 +16,14 @@ from ggm_core.estimation.settings import Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
 from ggm_core.statistics.checks import DataCheck, check_rows
-from ggm_core.statistics.sample import Sample
+from ggm_core.statistics.sample import Sample, sample_of_rows
+from ggm_core.statistics.treatments import chosen_treatment
 from ggm_core.text import Message
 
 MAIN = "partial"
 """The name of the network of ``Fit.model``, whose weights are the partial correlations."""
+# A change in a correlation that would show in a graph. Ranking ordinary answers moves them by less.
+_WORTH_SAYING = 0.08
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +50,16 @@ class Fit(Outcome):
     def n(self) -> float:
         return self.sample.n
 
+    @property
+    def chosen_settings(self) -> Settings:
+        """With what "auto" chose in its place."""
+        return self.settings.changed(correlation=self.sample.treatment)
+
+    @property
+    def effective_n(self) -> float:
+        """The complete Gaussian rows that the average pair's information is worth."""
+        return self.sample.effective_n
+
     @cached_property
     def check(self) -> DataCheck | None:
         """Blanks, skew and outliers in the rows; ``None`` for a matrix."""
@@ -54,9 +68,32 @@ class Fit(Outcome):
     @property
     def notices(self) -> tuple[Message, ...]:
         """Everything that was assumed or changed on the way from the file."""
-        findings = self.check.findings if self.check and self.settings.correlation == "pearson" else ()
-        distorted = [finding.message for finding in findings if finding.kind in ("skew", "outliers")][:1]
-        return (*self.data.notices, *self.sample.notices, *distorted, *self.warnings)
+        sample = self.sample
+        chosen = (sample.choice,) if sample.choice and sample.treatment != "pearson" else ()
+        return (
+            *self.data.notices,
+            *sample.notices,
+            *sample.discounts,
+            *chosen,
+            *self._distortion,
+            *self.warnings,
+        )
+
+    @cached_property
+    def _distortion(self) -> tuple[Message, ...]:
+        """Says so if Pearson correlations were used where the default's would differ."""
+        sample, settings = self.sample, self.settings
+        if not sample.rows or sample.treatment != "pearson" or sample.choice:
+            return ()
+        treatment, choice = chosen_treatment(sample.rows)
+        if treatment == "pearson":
+            return ()
+        with suppress(GGMError):
+            other = sample_of_rows(sample.rows, settings.missing, treatment)
+            if (gap := float(abs(other.correlation - sample.correlation).max())) > _WORTH_SAYING:
+                details = {"cause": choice.details["cause"], "gap": round(gap, 2), "treatment": treatment}
+                return (Message("treatment.default_differs", details),)
+        return ()
 
     @cached_property
     def networks(self) -> Mapping[str, Network]:

@@ -48,6 +48,8 @@ class Method:
     sources: tuple[str, ...] = ()
     on_lasso_path: bool = False
     """Whether the estimate is the lasso's at ``Outcome.penalty``, so that a slider of λ can start from it."""
+    reproduces_r: bool = False
+    """Whether it is there to give R's answer, so that "auto" means Pearson correlations and R's n."""
     rank: float = 100
 
 

@@ -24,7 +24,7 @@ def missed_edges(fit: Fit, most: int = 8) -> list[tuple[str, str, float]]:
     """
     most = checked_count(most, "most", 0)
     R, names, graph = np.array(fit.sample.correlation), fit.model.names, np.array(fit.graph.adjacency)
-    criterion, omega = Criterion(R, fit.n, 0.0, lambda: None), maximise(R, graph, names)
+    criterion, omega = Criterion(R, fit.sample.effective_n, 0.0, lambda: None), maximise(R, graph, names)
     start = criterion.refit(graph, Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal()), 1e-6)
     if start is None:
         raise GGMError("mle_unconverged", names=names)
@@ -35,7 +35,13 @@ def missed_edges(fit: Fit, most: int = 8) -> list[tuple[str, str, float]]:
         wider = graph.copy()
         wider[i, j] = wider[j, i] = True
         if better := criterion.refit(wider, start.iterate, 1e-6):
-            found.append((names[i], names[j], max(0.0, start.score - better.score + np.log(fit.n).item())))
+            found.append(
+                (
+                    names[i],
+                    names[j],
+                    max(0.0, start.score - better.score + np.log(fit.sample.effective_n).item()),
+                )
+            )
     return sorted(found, key=lambda edge: -edge[2])[:most]
 
 

@@ -42,7 +42,7 @@ def trace_path(sample: Sample, gamma: float = GAMMA, progress: Progress = quiet)
     penalties, rows, scores, pairs = penalty_grid(R, STEPS), [], [], np.triu_indices(p, 1)
     for step in lasso_path(R, penalties, progress=progress):
         rows.append(csr_array(partial_correlation(step.precision)[pairs][None]))
-        scores.append(extended_bic(R, step.precision, sample.n, gamma))
+        scores.append(extended_bic(R, step.precision, sample.effective_n, gamma))
         if rows[-1].nnz > _DENSEST * p:
             break
     return Path(sample.names, frozen(penalties[: len(rows)]), vstack(rows, "csr"), frozen(scores), gamma)

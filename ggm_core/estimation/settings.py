@@ -7,17 +7,20 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.method import METHODS, Method
 from ggm_core.options import Choice, Count, Edges, Names, Option, named
 from ggm_core.statistics.sample import BLANK_RULES, CORRELATIONS
+from ggm_core.statistics.treatments import AUTO
 from ggm_core.text import Message
 
 DEFAULT_METHOD = "auto"
 SEED = Count("seed", 0, Message("job.seed"))
 CORRELATION = Choice(
     "correlation",
-    "pearson",
+    AUTO,
     Message("statistics.correlation"),
     choices=named("statistics.name", CORRELATIONS),
     hints=named("statistics.when", CORRELATIONS),
     cited={
+        "robust": "Finegold, M. and Drton, M. (2011). Robust graphical modeling of gene networks using "
+        "classical and alternative t-distributions. Annals of Applied Statistics, 5, 1057–1080.",
         "npn": "Liu, H., Lafferty, J. and Wasserman, L. (2009). The nonparanormal: semiparametric estimation "
         "of high dimensional undirected graphs. Journal of Machine Learning Research, 10, 2295–2328.",
         "polychoric": "Olsson, U. (1979). Maximum likelihood estimation of the polychoric correlation "

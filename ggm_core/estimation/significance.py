@@ -26,9 +26,12 @@ class PairTests:
         return pair_table(self.names, np.ones_like(self.p_value), np.abs(self.partial_correlation), columns)
 
 
-def pair_tests(partial: Array, n: float, names: tuple[str, ...], correction: str, alpha: float) -> PairTests:
-    r, df = partial[np.triu_indices(len(partial), 1)], n - len(partial)
-    p_value = 2 * stdtr(df, -np.abs(r) * np.sqrt(df / (1 - r * r)))
+def pair_tests(partial: Array, n: Array, names: tuple[str, ...], correction: str, alpha: float) -> PairTests:
+    """``n`` has each pair's own. A pair with no degree of freedom to spare gets p = 1."""
+    upper = np.triu_indices(len(partial), 1)
+    r, df = partial[upper], n[upper] - len(partial)
+    known, df = df > 1, np.maximum(df, 1 + 1e-9)
+    p_value = np.where(known, 2 * stdtr(df, -np.abs(r) * np.sqrt(df / (1 - r * r))), 1.0)
     reach = ndtri(1 - alpha / 2) / np.sqrt(df - 1)
     pairs = (p_value, adjust(p_value, correction), *(np.tanh(np.arctanh(r) + by) for by in (-reach, reach)))
     return PairTests(names, frozen(partial), *(frozen(symmetric(values, 1.0)) for values in pairs))

@@ -15,8 +15,10 @@ from ggm_core.estimation.significance import PairTests
 from ggm_core.estimation.tuning import Tuning
 from ggm_core.model.arrays import frozen
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.statistics.information import Information
 from ggm_core.statistics.rows import rows_of
 from ggm_core.statistics.sample import Sample, rows_in_use
+from ggm_core.statistics.treatments import TREATMENTS
 from ggm_core.text import Message
 
 Record = dict[str, Any]
@@ -109,6 +111,11 @@ def stored_sample(sample: Sample) -> Record:
         "n": sample.n,
         **{name: stored_array(getattr(sample, name)) for name in ("means", "std", "correlation")},
         "notices": stored_messages(sample.notices),
+        "treatment": sample.treatment,
+        "choice": sample.choice and sample.choice.worded(),
+        "discounts": stored_messages(sample.discounts),
+        "information": sample.information
+        and {name: stored_array(n) for name, n in vars(sample.information).items()},
     }
 
 
@@ -117,8 +124,8 @@ def stored_tests(tests: PairTests) -> Record:
 
 
 def _restored_sample(stored: Record, names: tuple[str, ...], data: Dataset, settings: Settings) -> Sample:
-    p = len(names)
-    if not 1 < stored["n"] < np.inf:
+    p, sizes = len(names), stored["information"]
+    if not 1 < stored["n"] < np.inf or stored["treatment"] not in TREATMENTS:
         raise ValueError(stored["n"])
     return Sample(
         names,
@@ -128,6 +135,10 @@ def _restored_sample(stored: Record, names: tuple[str, ...], data: Dataset, sett
         restored_array(stored["correlation"], (p, p)),
         restored_messages(stored["notices"]),
         None if data.is_matrix else rows_in_use(rows_of(data, settings.covariates), settings.missing)[0],
+        stored["treatment"],
+        stored["choice"] and Message.stored(stored["choice"]),
+        restored_messages(stored["discounts"]),
+        sizes and Information(**{name: restored_array(n, (p, p)) for name, n in sizes.items()}),
     )
 
 

@@ -19,13 +19,17 @@ DEMPSTER_1977 = (
 def methods_paragraph(picture: Picture) -> list[Message]:
     fit = picture.fit
     # Lists of edges and of covariates are too long for a sentence. The script has them.
-    chosen = {name: value for name, value in fit.settings.in_force().items() if not isinstance(value, tuple)}
+    chosen = {
+        name: value for name, value in fit.chosen_settings.in_force().items() if not isinstance(value, tuple)
+    }
     software = {
         "version": version("ggm-dashboard"),
         "settings": ", ".join(f"{name} = {value}" for name, value in chosen.items()),
     }
     return [
         *record.account(fit),
+        *([fit.sample.choice] if fit.sample.choice and fit.sample.treatment != "pearson" else []),
+        *fit.sample.discounts,
         *fit.sample.notices,
         *fit.warnings,
         Message("report.centrality"),
@@ -37,7 +41,7 @@ def methods_paragraph(picture: Picture) -> list[Message]:
 def sources(picture: Picture, results: Sequence[Analysis]) -> list[str]:
     """By author."""
     fit = picture.fit
-    cited = {*fit.settings.sources()}
+    cited = {*fit.chosen_settings.sources()}
     cited.update(*(one.sources for one in STATISTICS.values()), *(one.sources for one in results))
     if picture.colour != "given":
         cited.add(BLONDEL_2008)

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from scipy.special import stdtr
+
 from ggm_core.analysis.declaration import Analysis
 from ggm_core.analysis.nodes import Nodes
 from ggm_core.estimation.fit import MAIN, Fit
@@ -12,18 +15,41 @@ from ggm_core.export.csv_files import MATRICES
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
+# The headline gives the effective n too once it is below this share of n.
+_FAR_FEWER = 0.8
+# After Bonferroni's correction. The default's own bar is stricter than 5%, and is not to be blamed for that.
+_CHANCE = 0.01
+
 
 def headline(fit: Fit) -> Message:
     size, count = len(fit.model.names), len(fit.graph.edges)
-    details = {
+    details: dict[str, Any] = {
         "file": fit.data.name,
         "p": size,
         "n": round(fit.n),
         "count": count,
         "pairs": size * (size - 1) // 2,
     }
-    supported = count or fit.settings.graph is not None or fit.settings.penalty is not None
-    return Message("summary.headline" if supported else "summary.no_edges", details)
+    if fit.effective_n < _FAR_FEWER * fit.n:
+        details["n"] = Message(
+            "summary.n_and_effective", {"n": round(fit.n), "effective": round(fit.effective_n)}
+        )
+    if count or fit.settings.graph is not None:
+        return Message("summary.headline", details)
+    return Message("summary.no_edges", details | {"cause": _why_empty(fit)})
+
+
+def _why_empty(fit: Fit) -> Message:
+    sample, p = fit.sample, len(fit.model.names)
+    i, j = divmod(int(np.abs(np.triu(sample.correlation, 1)).argmax()), p)
+    r, df = float(sample.correlation[i, j]), float(sample.test_n[i, j]) - 2
+    details = {"a": sample.names[i], "b": sample.names[j], "r": f"{r:.2f}", "penalty": fit.penalty}
+    if fit.settings.penalty is not None:
+        return Message("empty.penalty", details)
+    if df < 2:
+        return Message("empty.rows")
+    chance = p * (p - 1) * stdtr(df, -abs(r) * np.sqrt(df / max(1 - r * r, 1e-300)))
+    return Message("empty.chance" if chance > _CHANCE else "empty.method", details)
 
 
 def caveats(fit: Fit, decided: Collection[str] = ()) -> list[Message]:
@@ -50,11 +76,25 @@ def caveats(fit: Fit, decided: Collection[str] = ()) -> list[Message]:
 
 def account(fit: Fit) -> list[Message]:
     """What the method was given, what it did, and how well the graph fits."""
-    kind = "matrix" if fit.data.is_matrix else fit.settings.correlation
-    given = Message(f"summary.input_{kind}", {"p": len(fit.model.names), "n": round(fit.n, 1)})
-    if not fit.settings.covariates:
-        return [given, *fit.summary]
-    return [given, Message("summary.covariates", {"names": fit.settings.covariates}), *fit.summary]
+    sample, kind = fit.sample, "matrix" if fit.data.is_matrix else fit.sample.treatment
+    told = [Message(f"summary.input_{kind}", {"p": len(sample.names), "n": round(fit.n, 1)})]
+    if sample.choice and sample.treatment == "pearson":
+        told.append(sample.choice)
+    if fit.settings.covariates:
+        told.append(Message("summary.covariates", {"names": fit.settings.covariates}))
+    if sample.information:
+        pairs = sample.information.pair_n[np.triu_indices(len(sample.names), 1)]
+        sizes = {"mean": fit.effective_n, "least": pairs.min(), "most": pairs.max()}
+        rows = len(sample.rows.values) if sample.rows else fit.n
+        told.append(
+            Message("summary.information", {name: round(n) for name, n in sizes.items()} | {"rows": rows})
+        )
+    return [*told, scale(fit), *fit.summary]
+
+
+def scale(fit: Fit) -> Message:
+    """What the entries of Σ and Ω are entries of."""
+    return Message(f"scale.{fit.sample.treatment}")
 
 
 def edge_tables(fit: Fit) -> list[tuple[Message, Table]]:
@@ -84,6 +124,8 @@ def fit_record(fit: Fit, nodes: Nodes, language: str = "en") -> dict[str, Any]:
         "variables": list(fit.model.names),
         "rows": fit.data.rows,
         "n": fit.n,
+        "effective_n": fit.effective_n,
+        "scale": scale(fit).text(language),
         "means": fit.sample.means.tolist(),
         "set_aside": {name: reason.text(language) for name, reason in fit.data.set_aside.items()},
         "notices": _texts(fit.notices, language),
@@ -130,7 +172,7 @@ def _network(network: Network) -> dict[str, Any]:
 
 
 def _settings(fit: Fit) -> dict[str, Any]:
-    return fit.settings.every_option() | {"penalty": fit.penalty, "intensity": fit.intensity}
+    return fit.chosen_settings.every_option() | {"penalty": fit.penalty, "intensity": fit.intensity}
 
 
 def _texts(messages: Iterable[Message], language: str) -> list[str]:

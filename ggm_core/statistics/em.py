@@ -5,10 +5,11 @@ K_mm⁻¹. Rows with equally many blanks are worked together. Steps are extrapol
 (Varadhan and Roland, 2008).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array, inverse
 
@@ -47,20 +48,45 @@ def em_moments(Z: Array, ridge: float, pulse: Callable[[], None]) -> tuple[Array
     return None
 
 
+def with_blanks_predicted(Z: Array, K: Array) -> Array:
+    """Centred rows, with each blank at its mean given the row's other cells under the precision K."""
+    if not np.isnan(Z).any():
+        return Z
+    result = np.nan_to_num(Z)
+    for rows, blanks in _batches(Z):
+        filled = result[rows]
+        _predict(filled, blanks, K)
+        result[rows] = filled
+    return result
+
+
+def _batches(Z: Array) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """Rows with equally many blanks, and the columns of those blanks."""
+    blank = np.isnan(Z)
+    counts = blank.sum(axis=1)
+    for count in np.unique(counts[counts > 0]).tolist():
+        rows, size = np.flatnonzero(counts == count), max(1, _BATCH // (count**2 + Z.shape[1]))
+        for part in np.split(rows, range(size, len(rows), size)):
+            yield part, np.nonzero(blank[part])[1].reshape(-1, count)
+
+
+def _predict(filled: Array, blanks: NDArray[np.intp], K: Array) -> tuple[NDArray[np.intp], Array]:
+    """Writes the means over the zeros at ``blanks``. Gives their covariances, with their flat places in K."""
+    cells = blanks[:, :, None] * len(K) + blanks[:, None, :]
+    covariance = np.linalg.inv(K.ravel()[cells])
+    pull = np.take_along_axis(filled @ K, blanks, axis=1)
+    np.put_along_axis(filled, blanks, -np.einsum("rij,rj->ri", covariance, pull), axis=1)
+    return cells, covariance
+
+
 class _Step:
     """One E and M step on a state that is Σ with μ as a last row."""
 
     def __init__(self, Z: Array, ridge: float, pulse: Callable[[], None]) -> None:
         self.n, self.ridge, self.pulse = len(Z), ridge, pulse
-        blank = np.isnan(Z)
-        counts = blank.sum(axis=1)
-        complete = Z[counts == 0]
+        complete = Z[~np.isnan(Z).any(axis=1)]
         self.total, self.products = complete.sum(axis=0), complete.T @ complete
-        self.batches = []
-        for count in np.unique(counts[counts > 0]).tolist():
-            rows, size = np.flatnonzero(counts == count), max(1, _BATCH // (count**2 + Z.shape[1]))
-            for part in np.split(rows, range(size, len(rows), size)):
-                self.batches.append((Z[part], np.nonzero(blank[part])[1].reshape(-1, count)))
+        self.batches = [(Z[rows], blanks) for rows, blanks in _batches(Z)]
 
     def __call__(self, state: Array) -> Array:
         sigma, mean, p = state[:-1], state[-1], state.shape[1]
@@ -71,10 +97,7 @@ class _Step:
         for rows, blanks in self.batches:
             self.pulse()
             filled = np.nan_to_num(rows - mean)
-            cells = blanks[:, :, None] * p + blanks[:, None, :]
-            covariance = np.linalg.inv(K.ravel()[cells])
-            pull = np.take_along_axis(filled @ K, blanks, axis=1)
-            np.put_along_axis(filled, blanks, -np.einsum("rij,rj->ri", covariance, pull), axis=1)
+            cells, covariance = _predict(filled, blanks, K)
             filled += mean
             total += filled.sum(axis=0)
             products += filled.T @ filled + np.bincount(cells.ravel(), covariance.ravel(), p * p).reshape(

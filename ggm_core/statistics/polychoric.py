@@ -50,6 +50,14 @@ def latent_correlation(
     return R
 
 
+def reliabilities(values: Array, ordinal: NDArray[np.bool_]) -> Array:
+    """The share of each latent variable's variance that its answers reveal; 1 for a measurement."""
+    cuts, shares = _thresholds(values[:, ordinal])[1], np.ones(len(ordinal))
+    density = np.exp(-cuts * cuts / 2) / np.sqrt(2 * np.pi)
+    shares[ordinal] = (np.diff(density) ** 2 / np.maximum(np.diff(ndtr(cuts)), _TINY)).sum(axis=1)
+    return shares
+
+
 def _thresholds(values: Array) -> tuple[NDArray[np.int16], Array]:
     """Each column's answers as 0, 1, … with one more for a blank, and the thresholds around them."""
     distinct = [np.unique(column[~np.isnan(column)], return_counts=True) for column in values.T]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,11 @@ from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
 
+# With a fifth of its cells at one end, a column has lost about as much as a scale of seven points has.
+_FLOOR = 0.2
+# A resample can repeat one cell this often.
+_FEWEST_AT_FLOOR = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -21,6 +27,17 @@ class Rows:
     names: tuple[str, ...]
     ordinal: NDArray[np.bool_]
     variable_count: int
+
+    @cached_property
+    def coarse(self) -> NDArray[np.bool_]:
+        """The variables that are short scales, or have a floor or ceiling. Covariates never count."""
+        coarse = self.ordinal.copy()
+        for j in np.flatnonzero(~self.ordinal[: self.variable_count]):
+            cells = self.values[:, j]
+            cells = cells[cells == cells]
+            at_ends = max(np.count_nonzero(cells == end) for end in (cells.min(), cells.max()))
+            coarse[j] = at_ends > max(_FLOOR * len(cells), _FEWEST_AT_FLOOR)
+        return coarse
 
     def take(self, indices: NDArray[np.intp]) -> "Rows":
         # Stored by column, which makes the sums down the columns several times faster.

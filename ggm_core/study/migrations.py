@@ -19,7 +19,8 @@ def _from_version_1(old: Record) -> Record:
         "declared": [column["declared"] for column in table["columns"]],
     }
     data = with_roles(restored_table(table), roles)
-    sample = sample_of(data, settings)
+    # It had one n for every pair.
+    sample = replace(sample_of(data, settings), information=None, terms=None, steadier=None)
     tests = fit_sample(data, sample, settings).tests if "correction" in settings.in_force() else None
     fit = old["result"] | {
         "settings": settings.in_force(),

@@ -35,7 +35,8 @@ def say(*items: str | Message | GGMError, tone: str = "plain") -> None:
 
     ``tone`` is plain, lead, quiet, note, yes or error.
     """
-    lines = [item if isinstance(item, str) else item.text(language()) for item in items]
+    worded = [item.message_for("page") if isinstance(item, GGMError) else item for item in items]
+    lines = [item if isinstance(item, str) else item.text(language()) for item in worded]
     if lines:
         paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
         role = ' role="alert"' if tone == "error" else ""

@@ -179,7 +179,7 @@ def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
         ("estimate marks.csv --alpha 0.1", "alpha"),
         ("estimate marks.csv --graph-from-data", "graph_from_data"),
         ("estimate matrix.csv --n 50 --missing listwise", "missing"),
-        ("estimate a.ggm --header-row 2", "header_row"),
+        ("estimate a.ggm --header-row 2", "--header-row"),
     ],
 )
 def test_a_flag_that_would_do_nothing_is_refused(

@@ -1,5 +1,6 @@
 """The default: the graph with the best extended BIC, fitted by maximum likelihood."""
 
+from ggm_core.estimation.choosing import choose_graph
 from ggm_core.estimation.method import Method, Outcome, register_method
 from ggm_core.estimation.methods.given import DEMPSTER_1972, deviance_of
 from ggm_core.estimation.methods.glasso import FRIEDMAN_2008
@@ -7,7 +8,6 @@ from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
 from ggm_core.options import Number
 from ggm_core.progress import Progress
-from ggm_core.solvers.search.select import select_graph
 from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
@@ -18,9 +18,13 @@ CHEN_2008 = (
 
 
 def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
-    chosen = select_graph(sample.correlation, sample.n, settings.gamma, progress, names=sample.names)
+    chosen = choose_graph(sample, settings.gamma, settings.correlation != "pearson", progress)
     deviance, df = deviance_of(chosen.fit, sample), chosen.fit.df
     summary = [Message("summary.auto", {"gamma": settings.gamma})]
+    if sample.steadier:
+        summary.append(Message("summary.chosen_on_scores"))
+    if chosen.leaks:
+        summary.append(Message("summary.leaks", {"count": chosen.leaks}))
     if deviance is not None and df:
         summary.append(Message("summary.deviance", {"deviance": f"{deviance:.4f}", "df": df}))
     return chosen.fit.precision, Outcome(

@@ -17,7 +17,7 @@ FOYGEL_2010 = (
 
 
 def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
-    solution = ebic_lasso(sample.correlation, sample.n, settings.gamma, progress)
+    solution = ebic_lasso(sample.correlation, sample.effective_n, settings.gamma, progress)
     summary = Message("summary.ebicglasso", {"gamma": settings.gamma, "penalty": solution.penalty})
     return converged(solution), Outcome(summary=(summary, SHRUNK), penalty=solution.penalty)
 
@@ -32,6 +32,7 @@ register_method(
         options=(Number("gamma", 0.5, Message("method.gamma"), span=(0, 10), step=0.25),),
         sources=(FRIEDMAN_2008, FOYGEL_2010),
         on_lasso_path=True,
+        reproduces_r=True,
         rank=2,
     )
 )

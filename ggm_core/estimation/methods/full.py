@@ -34,6 +34,7 @@ register_method(
         Message("method.when.full"),
         fit,
         sources=(DEMPSTER_1972,),
+        reproduces_r=True,
         rank=6,
     )
 )

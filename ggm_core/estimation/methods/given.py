@@ -1,7 +1,10 @@
 """The maximum likelihood fit of the user's own graph, and its test."""
 
+import numpy as np
 from scipy.special import chdtrc
 
+from ggm_core.estimation.deviance import deviance_p_value
+from ggm_core.estimation.leaks import without_leaks
 from ggm_core.estimation.method import Method, Outcome, register_method
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
@@ -17,12 +20,12 @@ DEMPSTER_1972 = "Dempster, A. P. (1972). Covariance selection. Biometrics, 28, 1
 
 def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
     graph = Graph(sample.names, settings.graph)
-    fitted = fit_graph(sample.correlation, graph.adjacency, sample.n, sample.names)
+    fitted = fit_graph(sample.correlation, graph.adjacency, sample.effective_n, sample.names)
     deviance, summary, p_value = deviance_of(fitted, sample), [Message("summary.given")], None
     if deviance is None:
         summary.append(Message("summary.no_deviance"))
     elif fitted.df:
-        nominal = float(chdtrc(fitted.df, deviance))
+        nominal = _p_value(sample, graph, fitted, textbook=settings.correlation == "pearson")
         spelled = f"= {nominal:.3g}" if nominal >= 1e-4 else "< 0.0001"
         numbers = {"deviance": f"{deviance:.4f}", "df": fitted.df, "p": spelled}
         if settings.graph_from_data:
@@ -30,10 +33,21 @@ def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, 
         else:
             summary.append(Message("summary.deviance_test", numbers))
             p_value = nominal
-    warnings = (Message("summary.approximate_tests"),) if settings.correlation == "polychoric" else ()
-    return fitted.precision, Outcome(
-        summary=tuple(summary), warnings=warnings, deviance=deviance, df=fitted.df, p_value=p_value
-    )
+        if not np.isclose(nominal, chdtrc(fitted.df, deviance), rtol=1e-9, atol=0):
+            summary.insert(1, Message("summary.deviance_adjusted"))
+    return fitted.precision, Outcome(summary=tuple(summary), deviance=deviance, df=fitted.df, p_value=p_value)
+
+
+def _p_value(sample: Sample, graph: Graph, fitted: GraphFit, textbook: bool) -> float:
+    """Pearson correlations that were asked for by name get the textbook's χ², on complete rows."""
+    if textbook and not sample.information:
+        return float(chdtrc(fitted.df, fitted.deviance))
+    basis, adjacency = sample.steadier or sample, np.array(graph.adjacency)
+    if basis.terms is not None:
+        R = without_leaks(basis, fit_graph(basis.correlation, adjacency, 2, basis.names).precision)
+        fitted = fit_graph(R, adjacency, sample.effective_n, basis.names)
+    # A singular matrix of scores leaves nothing to test against.
+    return deviance_p_value((fitted.deviance or 0.0) / sample.effective_n, adjacency, basis.test_n)
 
 
 def deviance_of(fitted: GraphFit, sample: Sample) -> float | None:

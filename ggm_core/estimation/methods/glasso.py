@@ -56,7 +56,7 @@ def _tuned(sample: Sample, settings: Settings, progress: Progress) -> tuning.Tun
         raise GGMError("tuning_needs_rows")
 
     def correlate(chosen: NDArray[np.intp]) -> Array:
-        return sample_of_rows(rows.take(chosen), settings.missing, settings.correlation).correlation
+        return sample_of_rows(rows.take(chosen), settings.missing, sample.treatment).correlation
 
     choose = _TUNERS[settings.selection]
     return choose(sample.correlation, len(rows.values), correlate, settings.seed, progress)
@@ -88,6 +88,7 @@ register_method(
         ),
         sources=(FRIEDMAN_2008,),
         on_lasso_path=True,
+        reproduces_r=True,
         rank=3,
     )
 )

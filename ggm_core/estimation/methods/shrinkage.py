@@ -7,8 +7,8 @@ from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
 from ggm_core.model.definite import checked_inverse
 from ggm_core.progress import Progress
-from ggm_core.statistics.correlation import shrinkage_intensity
-from ggm_core.statistics.sample import Sample, scores
+from ggm_core.statistics.correlation import shrinkage_intensity, z_scores
+from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
 SCHAFER_2005 = (
@@ -19,10 +19,8 @@ SCHAFER_2005 = (
 
 
 def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
-    R, rows = sample.correlation, sample.rows
-    intensity = shrinkage_intensity(
-        R, sample.n, scores(rows.adjusted(), settings.correlation) if rows else None
-    )
+    R, rows = sample.correlation, sample.treated
+    intensity = shrinkage_intensity(R, sample.n, None if rows is None else z_scores(rows))
     omega = checked_inverse((1 - intensity) * R + intensity * np.eye(len(R)), sample.names)
     return omega, Outcome(
         summary=(Message("summary.shrinkage", {"intensity": intensity}),), intensity=intensity
@@ -36,6 +34,7 @@ register_method(
         Message("method.when.shrinkage"),
         fit,
         sources=(SCHAFER_2005,),
+        reproduces_r=True,
         rank=5,
     )
 )

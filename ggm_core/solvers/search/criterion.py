@@ -40,8 +40,10 @@ class Candidate:
 class Criterion:
     """Scores graphs for one sample, and predicts how the score changes when one edge does."""
 
-    def __init__(self, R: Array, n: float, gamma: float, pulse: Callable[[], None]) -> None:
-        self.R, self.n, self.gamma = R, n, gamma
+    def __init__(
+        self, R: Array, n: float, gamma: float, pulse: Callable[[], None], pair_n: Array | None = None
+    ) -> None:
+        self.R, self.n, self.gamma, self.pair_n = R, n, gamma, pair_n
         self.pairs = len(R) * (len(R) - 1) // 2
         self.singular = is_singular(R)
         # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
@@ -49,6 +51,22 @@ class Criterion:
         self.completion = Completion(R, pulse)
         self.slow_fits = 0
         self._costs: dict[int, float] = {}
+        self._surcharge: Array | None = None
+        self.price_near(0)
+
+    def price_near(self, edges: int) -> None:
+        """Sets the further cost of an edge whose pair has its own n, in graphs of about this size.
+
+        Such an edge gains nᵢⱼ/n of what −2ℓ credits it with, so its cost is raised by the inverse.
+        """
+        if self.pair_n is not None:
+            prior = 2 * self.gamma * log(max((self.pairs - edges) / (edges + 1), 1))
+            own = self.n / self.pair_n * (np.log(self.pair_n) + prior)
+            self._surcharge = np.tril(own - log(self.n) - prior, -1)
+
+    def cost_of(self, graph: Adjacency) -> float:
+        usual = self.cost(int(np.count_nonzero(graph)) // 2)
+        return usual if self._surcharge is None else usual + float(self._surcharge[graph].sum())
 
     def cost(self, edges: int) -> float:
         """E log n + 2γ log C(M, E)."""
@@ -75,7 +93,7 @@ class Criterion:
         """
         p, n, iterate = len(graph), self.n, start.copy()
         edges = int(np.count_nonzero(graph)) // 2
-        cost, small = self.cost(edges), p + edges <= _NEWTON_SIZE
+        cost, small = self.cost_of(graph), p + edges <= _NEWTON_SIZE
         most = _SWEEPS_BEFORE_NEWTON if small else _MOST_SWEEPS
         score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
         for count, rise in enumerate(self.completion.sweeps(graph, iterate, most, changed), 1):
@@ -121,4 +139,6 @@ class Criterion:
         here = self.cost(edges)
         adding, dropping = self.cost(min(edges + 1, self.pairs)) - here, self.cost(max(edges - 1, 0)) - here
         forecast(self.R, graph, iterate.W, self.n, adding, dropping, self.largest_degree, change)
+        if self._surcharge is not None:
+            change += np.where(graph, -self._surcharge, self._surcharge)
         return change

@@ -5,7 +5,7 @@ graphs; its shrunken estimates are never scored or returned.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -50,12 +50,13 @@ def select_graph(
     progress: Progress | None = None,
     *,
     names: Sequence[str] | None = None,
+    pair_n: Array | None = None,
 ) -> Selection:
     """Refit the graphs on a lasso path, take the best, and improve it by adding and dropping edges.
 
     S is the correlation (or covariance) matrix of ``n`` rows; γ = 0 gives the ordinary BIC. The same input
     always gives the same graph. ``progress`` is called often with a fraction that never falls; an exception
-    from it ends the work.
+    from it ends the work. ``pair_n`` is a matrix of each pair's own n, if they differ.
 
     Source of the criterion: Chen and Chen (2008).
 
@@ -68,16 +69,28 @@ def select_graph(
     R, std, labels = checked_covariance(S, names)
     n = checked_number(n, "solver_sample_size", least=1, strictly=True)
     gamma = checked_number(gamma, "solver_gamma")
+    if pair_n is not None and not (np.shape(pair_n) == R.shape and np.all(np.asarray(pair_n) > 1)):
+        raise GGMError("solver_sample_size", value=pair_n)
     meter, order = Meter(progress), _canonical_order(R)
     meter.pulse()
     _refuse_collinear(R, n, labels)
-    criterion = Criterion(block(R, order), n, gamma, meter.pulse)
+    criterion = Criterion(
+        block(R, order),
+        n,
+        gamma,
+        meter.pulse,
+        None if pair_n is None else np.asarray(pair_n, float)[np.ix_(order, order)],
+    )
     best, penalty = _best_on_path(criterion, meter)
+    if pair_n is not None:
+        fit_alone = best.score - criterion.cost_of(best.graph)
+        criterion.price_near(int(np.count_nonzero(best.graph)) // 2)
+        best = replace(best, score=fit_alone + criterion.cost_of(best.graph))
     best = _improved(criterion, best, meter)
 
     back = np.argsort(order)
     graph, start = block(best.graph, back), block(best.iterate.W, back)
-    cost = criterion.cost(int(np.count_nonzero(graph)) // 2)
+    cost = criterion.cost_of(best.graph)
     del criterion, best
     fit, nll = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
     meter.reach(1.0)

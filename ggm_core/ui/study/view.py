@@ -42,7 +42,6 @@ def linked_panels(picture: Picture) -> panels.Panels:
 
 def show_fit(work: Open, picture: Picture) -> None:
     fit, drawn = picture.fit, linked_panels(picture)
-    rows = remembered("adjusted", fit.sample, lambda: fit.sample.rows.adjusted() if fit.sample.rows else None)
     board: dict[str, Any] = {"dragging": dragging(work)}
 
     def toggle(names: list[str], _panel: str) -> None:
@@ -56,7 +55,7 @@ def show_fit(work: Open, picture: Picture) -> None:
         board["slider"] = _slider(work, picture)
         if len(fit.model.names) <= MOST_SWEPT:
             drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, language())}
-    show_model(BOARD, work.key, fit.model, rows, drawn, **board)
+    show_model(BOARD, work.key, fit.model, fit.sample.treated, drawn, **board)
 
 
 def send_sweep(work: Open, picture: Picture) -> None:

@@ -1,0 +1,49 @@
+"""The columns whose product moments are each kind of correlation, and the choice among the kinds."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ggm_core.statistics.correlation import normal_scores, uniform_scores
+from ggm_core.statistics.robust import Scores, robust_scores
+from ggm_core.statistics.rows import Rows
+from ggm_core.statistics.tenable import departure
+from ggm_core.text import Message
+
+Pulse = Callable[[], None]
+
+AUTO = "auto"
+IN_R = ("pearson", "spearman", "npn", "polychoric")
+"""The treatments that qgraph has too."""
+
+
+def _each_column(transform: Callable[[Any], Any]) -> Callable[[Rows, Pulse], Scores]:
+    return lambda rows, _: Scores(
+        transform(rows.values), np.ones(len(rows.values)), np.zeros(rows.values.shape, bool)
+    )
+
+
+TREATMENTS: dict[str, Callable[[Rows, Pulse], Scores]] = {
+    "pearson": _each_column(np.asarray),
+    "robust": lambda rows, pulse: robust_scores(rows.values, ~rows.coarse, pulse),
+    "spearman": _each_column(uniform_scores),
+    "npn": _each_column(normal_scores),
+    # Only the pairs of measurements keep these. The rest are estimated from their tables.
+    "polychoric": _each_column(np.asarray),
+}
+
+
+def chosen_treatment(rows: Rows) -> tuple[str, Message]:
+    """What "auto" means for these rows, and the sentence that says why."""
+    if not (found := departure(rows)):
+        return "pearson", Message("treatment.tenable")
+    details = {"names": found.names[:3], "count": len(found.names)}
+    return "robust", Message("treatment.robust", {"cause": Message(f"departure.{found.kind}", details)})
+
+
+def discounted(scores: Scores) -> list[Message]:
+    """What the treatment set aside or weighed down."""
+    counts = {"slips": int(scores.slips.sum()), "wild": int(np.count_nonzero(scores.weights == 0))}
+    told = [Message(f"treatment.{kind}", {"count": count}) for kind, count in counts.items() if count]
+    return [*told, Message("treatment.weighted", {"degrees": scores.degrees})] if scores.degrees else told
