@@ -36,6 +36,18 @@ def _blanks(z: Array, random: Random) -> Array:
     return np.where((random.random(z.shape) < 0.5) & (np.arange(z.shape[1]) % 4 == 0), np.nan, z)
 
 
+def _shares(z: Array, random: Random) -> Array:
+    """The values are log abundances, about means that differ as those of taxa do."""
+    abundances = np.exp(z + random.standard_normal(z.shape[1]))
+    return np.asarray(abundances / abundances.sum(axis=1, keepdims=True))
+
+
+def _counts(z: Array, random: Random) -> Array:
+    """Reads of those shares, about 200 for each variable, at depths that vary tenfold and more."""
+    depths = 200 * z.shape[1] * random.lognormal(0, 0.7, (len(z), 1))
+    return np.asarray(random.poisson(depths * _shares(z, random)), float)
+
+
 FORMS: dict[str, Callable[[Array, Random], Array]] = {
     "gaussian": lambda z, _: z,
     "skewed": lambda z, _: np.exp(z),
@@ -46,6 +58,8 @@ FORMS: dict[str, Callable[[Array, Random], Array]] = {
     "floor": _floor,
     "yes_no": lambda z, random: _cut(z, random.uniform(0.4, 0.85, (z.shape[1], 1))),
     "blanks": _blanks,
+    "shares": _shares,
+    "counts": _counts,
 }
 
 
