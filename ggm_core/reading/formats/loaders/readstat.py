@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from ggm_core.reading.formats.loaders.stored import StoredColumn, StoredTable
 _BYTE_FOR_BYTE = "ISO-8859-1"
 # With the names and the labels, these have words enough to show the encoding.
 _JUDGED_ROWS = 500
+# By name, or in the last two fields of SPSS's record of the machine: little-endian, code page 65001.
+_STATES_UTF8 = re.compile(rb"UTF-8|\x02\0\0\0\xe9\xfd\0\0")
 
 
 def load_readstat(raw: bytes, reader: str, encoding: str | None) -> StoredTable:
@@ -40,7 +43,9 @@ def load_readstat(raw: bytes, reader: str, encoding: str | None) -> StoredTable:
                 *cells[:_JUDGED_ROWS],
                 next((cell for cell in cells if cell and not cell.isascii()), None),
             ]
-    found = encoding or _encoding([_bytes(word) for word in dict.fromkeys(words) if word], b"UTF-8" in raw)
+    found = encoding or _encoding(
+        [_bytes(word) for word in dict.fromkeys(words) if word], bool(_STATES_UTF8.search(raw))
+    )
     columns = []
     for name, cells in values.items():
         labels = meta.variable_value_labels.get(name, {})
