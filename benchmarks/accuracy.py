@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks import problems
+from benchmarks import forms, problems
 from benchmarks.r import run_r
 from benchmarks.table import header, row
 from ggm_core.analysis.recovery import score
@@ -95,7 +95,11 @@ def lead(ours: Array, theirs: list[Array]) -> str:
 
 
 def main() -> None:
-    seed = int(os.environ.get("GGM_SEED", "0"))
+    forms.main()
+    sparse_graphs(int(os.environ.get("GGM_SEED", "0")))
+
+
+def sparse_graphs(seed: int) -> None:
     header("Models", "p", "n", "`auto`", *PEERS, "Lead of `auto`")
     for (source, draws), (p, n) in product({"ours": our_draws, "huge's": huge_draws}.items(), SIZES):
         truths, samples = draws(p, n, seed)

@@ -1,6 +1,7 @@
 """Transforms of columns, and correlation matrices that may need repair."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import eigh, lapack
 from scipy.special import ndtri
 
@@ -26,7 +27,41 @@ def uniform_scores(values: Array) -> Array:
 
 def normal_scores(values: Array) -> Array:
     """The nonparanormal transform Φ⁻¹(rank/(n + 1))."""
-    return np.asarray(ndtri(uniform_scores(values)))
+    return Ranking(values).normal_scores()
+
+
+class Ranking:
+    """Columns that are sorted once, for their quantiles and for their scores with any cells left out."""
+
+    def __init__(self, values: Array) -> None:
+        columns = np.ascontiguousarray(values.T)
+        blank = np.isnan(columns)
+        self.counts = len(values) - np.count_nonzero(blank, axis=1)
+        # NumPy's vectorised sort gives way to a slower one if it meets a NaN.
+        self._order = np.argsort(np.where(blank, np.inf, columns) if blank.any() else columns, axis=1)
+        self._sorted = np.take_along_axis(columns, self._order, axis=1)
+
+    def quantiles(self, shares: Array) -> Array:
+        """A row for each share, with the nearest cell of each column."""
+        places = np.rint(np.outer(self.counts - 1, shares)).astype(int)
+        return np.take_along_axis(self._sorted, places, axis=1).T
+
+    def normal_scores(self, left_out: NDArray[np.bool_] | None = None) -> Array:
+        scores, tables = np.full(self._order.shape, np.nan), dict[int, Array]()
+        for j, count in enumerate(self.counts.tolist()):
+            order, cells = self._order[j, :count], self._sorted[j, :count]
+            if left_out is not None and (out := left_out[:, j][order]).any():
+                order, cells = order[~out], cells[~out]
+            n, steps = len(cells), cells[1:] != cells[:-1]
+            if steps.all():
+                if n not in tables:
+                    tables[n] = ndtri(np.arange(1, n + 1) / (n + 1))
+                scores[j, order] = tables[n]
+            else:
+                ends = np.append(np.flatnonzero(steps) + 1, n)
+                ties = np.diff(ends, prepend=0)
+                scores[j, order] = np.repeat(ndtri((ends - (ties - 1) / 2) / (n + 1)), ties)
+        return scores.T
 
 
 def z_scores(values: Array) -> Array:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtri, gammaln, ndtr
 
 from ggm_core.model.arrays import Array
-from ggm_core.statistics.correlation import normal_scores, z_scores
+from ggm_core.statistics.correlation import Ranking, z_scores
 from ggm_core.statistics.distances import squared_distances, working_precision
 from ggm_core.statistics.em import with_blanks_predicted
 
@@ -31,6 +31,8 @@ _FAR_CELL = 5.0
 _FAR_ROW = 4.0
 # With fewer rows, the quantiles say too little about where a column's tail should end.
 _FEWEST_ROWS = 15
+# With this many rows for each variable, no one of them moves the pattern by which it is judged.
+_ROWS_TO_IGNORE_LEVERAGE = 10
 # The last stands for the Gaussian. Neighbouring values give nearly the same weights, and below the first
 # a few rows would outweigh the rest before their weights could answer.
 _DEGREES = np.array([2.5, 3, 4, 6, 9, 14, 22, 40, 80, 1e6])
@@ -62,17 +64,28 @@ def robust_scores(values: Array, measured: Mask, pulse: Callable[[], None] = lam
     >>> np.argwhere(found.slips).tolist(), np.flatnonzero(found.weights == 0).tolist()
     ([[7, 2]], [9])
     """
-    scores, slips, weights = normal_scores(values), np.zeros(values.shape, bool), np.ones(len(values))
+    ranking = Ranking(values)
+    scores, slips, weights = ranking.normal_scores(), np.zeros(values.shape, bool), np.ones(len(values))
     if not measured.any() or len(values) < _FEWEST_ROWS:
         return Scores(scores, weights, slips, None)
-    slips[:, measured], wild = _beyond(values[:, measured], scores[:, measured])
-    if wild.any() or slips.any():
+    # A slice is a view, where a mask would copy.
+    columns = slice(None) if measured.all() else measured
+    quantiles = ranking.quantiles(ndtr(_STEP * np.arange(-2, 3)))
+    tails = _tail_scores(
+        values[:, columns], scores[:, columns], quantiles[:, columns], ranking.counts[columns]
+    )
+    slips[:, columns], wild = _beyond(tails, scores[:, columns])
+    if (lost := slips | wild[:, None]).any():
         pulse()
-        scores = normal_scores(np.where(slips | wild[:, None], np.nan, values))
-    kept = z_scores(scores[~wild])
+        # A column that varies only in such cells would be left constant. Its ranks bound them well enough.
+        if (np.fmax.reduce(left := ranking.normal_scores(lost)) > np.fmin.reduce(left)).all():
+            scores = left
+        else:
+            slips[:], wild[:] = False, False
+    kept = z_scores(scores[~wild] if wild.any() else scores)
     degrees, efficiency = None, 1.0
     if measured.sum() > 1:
-        kept[:, measured], weights[~wild], degrees, efficiency = _weighted(kept[:, measured], pulse)
+        kept[:, columns], weights[~wild], degrees, efficiency = _weighted(kept[:, columns], pulse)
     if len(rows := np.flatnonzero(slips[~wild].any(axis=1))):
         predicted = with_blanks_predicted(kept[rows], working_precision(kept)[0])
         kept[rows] = np.where(slips[~wild][rows], predicted, kept[rows])
@@ -80,14 +93,13 @@ def robust_scores(values: Array, measured: Mask, pulse: Callable[[], None] = lam
     return Scores(scores, weights, slips, degrees, efficiency)
 
 
-def _beyond(values: Array, scores: Array) -> tuple[Mask, Mask]:
+def _beyond(tails: Array, scores: Array) -> tuple[Mask, Mask]:
     """The slips, and the wild rows."""
-    tails, seen = _tail_scores(values, scores), ~np.isnan(values)
     slips = np.abs(tails) > _FAR_CELL
-    for row in np.flatnonzero(slips.any(axis=1)):
-        # The median size of a standard normal value is 0.6745.
-        typical = np.quantile(np.abs(tails[row, seen[row]]), 0.5, method="lower") / 0.6745
-        slips[row] &= np.abs(tails[row]) > _FAR_CELL * typical
+    sizes = np.abs(tails[rows := np.flatnonzero(slips.any(axis=1))])
+    middle = (np.count_nonzero(sizes == sizes, axis=1)[:, None] - 1) // 2
+    # The median size of a standard normal value is 0.6745.
+    slips[rows] &= sizes > _FAR_CELL * np.take_along_axis(np.sort(sizes, axis=1), middle, axis=1) / 0.6745
     tails[slips] = np.nan
     cells = np.count_nonzero(tails == tails, axis=1)
     # Rows that are far out on the whole must not shape the pattern by which they are judged.
@@ -95,7 +107,7 @@ def _beyond(values: Array, scores: Array) -> tuple[Mask, Mask]:
     usual = sizes <= np.quantile(sizes, 0.9)
     K, share = working_precision(scores[usual])
     distances = squared_distances(tails, K, 0.0)
-    if len(values) < 10 * len(K):
+    if len(tails) < _ROWS_TO_IGNORE_LEVERAGE * len(K):
         own = squared_distances(scores, K, 0.0)
         distances = distances / np.maximum(1 - usual * (1 - share) / usual.sum() * own, 0.02)
     logs = np.log(np.maximum(distances, 1e-9) / np.maximum(cells, 1))
@@ -103,22 +115,15 @@ def _beyond(values: Array, scores: Array) -> tuple[Mask, Mask]:
     wild = (logs > middle + _FAR_ROW * (upper - middle)) & (
         distances > chdtri(np.arange(len(K) + 1), 1e-6)[cells]
     )
-    lost = wild[:, None] | slips | ~seen
-    # A column that varies only in such cells would be left constant. Its ranks bound them well enough.
-    left = np.where(lost, np.nan, values)
-    if not (np.fmax.reduce(left) > np.fmin.reduce(left)).all():
-        return np.zeros_like(slips), np.zeros_like(wild)
     return slips & ~wild[:, None], wild
 
 
-def _tail_scores(values: Array, scores: Array) -> Array:
+def _tail_scores(values: Array, scores: Array, quantiles: Array, counts: NDArray[np.intp]) -> Array:
     """Normal scores, but in each tail the score that continues the column's inner quantiles.
 
     The gaps between quantiles grow by a constant ratio, as a log-normal's do, so skew alone is never far out.
     """
-    ordered, counts = np.sort(values, axis=0), np.count_nonzero(values == values, axis=0)
-    places = np.rint(ndtr(_STEP * np.arange(-2, 3))[:, None] * (counts - 1)).astype(int)
-    quantiles, tails = np.take_along_axis(ordered, places, axis=0), scores.copy()
+    tails = scores.copy()
     for sign in (1, -1):
         middle, inner, outer = sign * quantiles[::sign][2:]
         near, far = inner - middle, outer - inner

@@ -150,7 +150,7 @@ def test_stability_saves_and_exports_its_results(marks, tmp_path, capsys):
     result = record(capsys, "stability", marks, "--resamples", 10, "--workers", 1, "--seed", 2, *files)
     edges, cases = open_analysis(tmp_path / "a.ggm").results
     assert (edges.frequency.tolist(), edges.seed, cases.cs) == (result["frequency"], 2, result["cs"])
-    table = pd.read_csv(tmp_path / "out/bootstrap.csv", float_precision="round_trip")
+    table = pd.read_csv(tmp_path / "out/bootstrap.csv")
     assert table.to_dict("records") == result["edges"]
     record(capsys, "estimate", tmp_path / "a.ggm", "--method", "full", "--save", tmp_path / "b.ggm")
     assert [one.fit.settings.method for one in open_analysis(tmp_path / "b.ggm").results] == ["auto", "auto"]
@@ -163,7 +163,7 @@ def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
     found = record(capsys, "compare", tmp_path / "wine.csv", *arguments, *files)["comparisons"]
     saved = open_analysis(tmp_path / "a.ggm").results
     assert [one.table().records() for one in saved] == [one["edges"] for one in found]
-    last = pd.read_csv(tmp_path / "comparison-3.csv", float_precision="round_trip")
+    last = pd.read_csv(tmp_path / "comparison-3.csv")
     assert last.to_dict("records") == found[2]["edges"]
 
 
