@@ -31,6 +31,7 @@ def refusal(raw, **options):
     return caught.value
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("format", SAMPLES)
 def test_every_format_gives_the_table(format):
     data = read_table(SAMPLES[format]())

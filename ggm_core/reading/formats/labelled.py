@@ -40,7 +40,8 @@ def _cells(column: StoredColumn, real: Sequence[str]) -> Cells:
     """The codes stay the numbers; their labels become the text that names groups."""
     if isinstance(column.values, list):
         return from_texts([pa.array(column.values, pa.string())])[0]
-    cells, labels = from_numbers(np.array(column.values)), column.labels
+    # R's NA is a signalling NaN, on which NumPy's arithmetic warns.
+    cells, labels = from_numbers(np.where(np.isnan(column.values), np.nan, column.values)), column.labels
     if not labels or not (cells.kinds == STORED).any():
         return cells
     codes, places = np.unique(column.values, return_inverse=True)
