@@ -13,7 +13,9 @@ from ggm_core.estimation.estimate import estimate
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, frozen
+from ggm_core.model.forms import bent
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.model.names import positions
 from ggm_core.options import checked_count
 from ggm_core.progress import Progress, quiet, within
 
@@ -56,9 +58,40 @@ def score(truth: ArrayLike, estimated: ArrayLike) -> Score:
     )
 
 
-def recover(truth: Gaussian, n: int, method: str = "auto", seed: int = 0, progress: Progress = quiet) -> Fit:
-    """Draws ``n`` rows from the true model and estimates its graph from them."""
-    return estimate(Dataset.from_values(truth.sample(n, seed), truth.names), method, progress=progress)
+def drawn_rows(truth: Gaussian, n: int, seed: int = 0, form: str = "gaussian") -> Array:
+    """``n`` standardised rows from the true model, bent into one of ``FORMS``.
+
+    >>> from ggm_core import true_model
+    >>> np.unique(drawn_rows(true_model("chain", 3), 50, form="yes_no")).tolist()
+    [0.0, 1.0]
+    """
+    return bent((truth.sample(n, seed) - truth.mean) / np.sqrt(truth.covariance.diagonal()), form, seed)
+
+
+def recover(
+    truth: Gaussian,
+    n: int,
+    method: str = "auto",
+    seed: int = 0,
+    progress: Progress = quiet,
+    *,
+    form: str = "gaussian",
+    correlation: str = "auto",
+) -> Fit:
+    """Estimates the true model's graph from ``drawn_rows``."""
+    data = Dataset.from_values(drawn_rows(truth, n, seed, form), truth.names)
+    return estimate(data, method, correlation=correlation, progress=progress)
+
+
+def weights_among(names: Sequence[str], fit: Fit) -> Array:
+    """The fit's partial correlations. A variable that it set aside, as a copy of another, has no edge.
+
+    >>> weights_among(["x0", "x1", "x2"], estimate(np.array([[1, 1], [2, 3], [3, 2]]), "full")).round(1)[1]
+    array([0. , 1. , 0.5])
+    """
+    weights, places = np.eye(len(names)), positions(names, fit.model.names)
+    weights[np.ix_(places, places)] = fit.model.partial_correlation
+    return weights
 
 
 def recovery_curve(
@@ -68,16 +101,22 @@ def recovery_curve(
     draws: int = 5,
     seed: int = 0,
     progress: Progress = quiet,
+    *,
+    form: str = "gaussian",
+    correlation: str = "auto",
 ) -> Array:
     """For each n, the mean Matthews correlation, sensitivity and false discovery rate over some samples.
 
-    A row is NaN where the method cannot run.
+    The rows have one of ``FORMS``, such as "skewed" or "typos". A row of the result is NaN where the method
+    cannot run.
 
     >>> from ggm_core import true_model
     >>> recovery_curve(true_model("chain", 6), "auto", [2000], draws=2).round(2).tolist()
     [[1.0, 1.0, 0.0]]
     """
-    Settings(method)  # An unknown method is refused, and not taken for one that cannot run.
+    # An unknown name is refused, and not taken for a method that cannot run.
+    Settings(method, correlation=correlation)
+    drawn_rows(truth, 2, form=form)
     draws = checked_count(draws, "draws", 1)
     means = np.full((len(sizes), 3), np.nan)
     for place, n in enumerate(sizes):
@@ -86,10 +125,18 @@ def recovery_curve(
             step = within(progress, place * draws + draw, 1, len(sizes) * draws)
             step(0.0)
             try:
-                found = recover(truth, n, method, (seed * draws + draw) * len(sizes) + place, step)
+                found = recover(
+                    truth,
+                    n,
+                    method,
+                    (seed * draws + draw) * len(sizes) + place,
+                    step,
+                    form=form,
+                    correlation=correlation,
+                )
             except GGMError:
                 break
-            scores.append(score(truth.graph.adjacency, found.graph.adjacency))
+            scores.append(score(truth.graph.adjacency, weights_among(truth.names, found)))
         else:
             means[place] = np.mean(
                 [(s.matthews, s.sensitivity, s.false_discovery_rate) for s in scores], axis=0

@@ -12,6 +12,7 @@ from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.missed_edges import missed_edges, missed_table
 from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES
+from ggm_core.figures import theme
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
@@ -43,9 +44,9 @@ def _why_empty(fit: Fit) -> Message:
     sample, p = fit.sample, len(fit.model.names)
     i, j = divmod(int(np.abs(np.triu(sample.correlation, 1)).argmax()), p)
     r, df = float(sample.correlation[i, j]), float(sample.test_n[i, j]) - 2
-    details = {"a": sample.names[i], "b": sample.names[j], "r": f"{r:.2f}", "penalty": fit.penalty}
+    details = {"a": sample.names[i], "b": sample.names[j], "r": theme.fixed(r), "penalty": fit.penalty}
     if fit.settings.penalty is not None:
-        return Message("empty.penalty", details)
+        return Message("empty.penalty", details | {"r": theme.fixed(abs(r))})
     if df < 2:
         return Message("empty.rows")
     chance = p * (p - 1) * stdtr(df, -abs(r) * np.sqrt(df / max(1 - r * r, 1e-300)))

@@ -111,7 +111,7 @@ class _Page:
 def _findings(page: _Page, picture: Picture) -> Iterator[str]:
     fit, language, names = picture.fit, page.language, picture.fit.model.names
     yield page.paragraph([record.headline(fit)], "lead")
-    yield page.paragraph(record.caveats(fit), "note")
+    yield page.paragraph(record.caveats(fit, picture.decided), "note")
     pairs = (
         combinations(names, 2)
         if len(names) <= _EVERY_PAIR_UP_TO

@@ -9,12 +9,15 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
 from ggm_core.model.names import positions
 from ggm_core.model.regression import model_residuals, residuals
+from ggm_core.statistics.em import with_blanks_predicted
 from ggm_core.text import Message, translate
 
 # Enough points to show a cloud's shape, and few enough to send with every frame of a slider.
 _SIMULATED = 300
 # This many rows give a correlation a standard error under 0.01, and more would only slow each click.
 _MOST_ROWS = 20_000
+# Not a seed that simulated rows would have, or the draws would repeat those rows.
+_BLANKS_SEED = 2**31 - 1
 
 
 def explanation(model: Gaussian, pair: Edge, estimated: bool = False) -> Message:
@@ -38,33 +41,67 @@ def pair_points(model: Gaussian, pair: Edge, rows: Array) -> tuple[Array, Array]
     """
     places = positions(model.names, pair)
     rows = rows[~np.isnan(rows[:, places]).any(axis=1)][:_MOST_ROWS]
-    filled = np.where(np.isnan(rows), model.mean, rows)
+    filled = _with_blanks_drawn(model, rows) if np.isnan(rows).any() else rows
     # With fewer rows, least squares fits so much noise that the residuals mislead.
     enough = len(rows) > 2 * len(model.names)
     return rows[:, places], residuals(filled, places) if enough else model_residuals(model, filled, pair)
 
 
+def _with_blanks_drawn(model: Gaussian, rows: Array) -> Array:
+    """Each blank is a draw from the model given the rest of its row.
+
+    A mean in its place would hold that variable only partly fixed, and show a link where there is no edge.
+    """
+    drawn, std = model.sample(len(rows), _BLANKS_SEED), np.sqrt(model.covariance.diagonal())
+    gaps = with_blanks_predicted((rows - drawn) / std, model.standardised().precision)
+    return np.asarray(drawn + std * gaps)
+
+
 def pair_panel(
-    model: Gaussian, pair: Edge | None, language: str, rows: Array | None = None, estimated: bool = False
+    model: Gaussian,
+    pair: Edge | None,
+    language: str,
+    rows: Array | None = None,
+    estimated: bool = False,
+    points: str = "raw",
 ) -> panels.Panel:
-    """Without ``rows``, the scatter plots show a sample from the model, and the title says so."""
+    """Without ``rows``, the scatter plots show a sample from the model, and the title says so.
+
+    ``points`` says what the rows are: "raw", "adjusted", "scores", or the "answers" to latent variables.
+    Answers correlate less than what lies behind them, so their lines are the model's.
+    """
     if pair is None:
         return panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     raw, left = pair_points(model, pair, model.sample(_SIMULATED) if rows is None else rows)
-    figure = scatter_pair(raw, left, pair, language) if len(raw) > 2 else None
-    title = translate("pair.simulated" if rows is None else "pair.title", language)
-    return panels.plot(title, figure, explanation(model, pair, estimated).text(language))
+    title = "pair.simulated" if rows is None else "pair.title"
+    slopes: tuple[float | None, float | None] = (None, None)
+    if points == "answers":
+        i, j = positions(model.names, pair)
+        title, slopes = "pair.latent", (model.correlation[i, j], model.partial_correlation[i, j])
+    figure = scatter_pair(raw, left, pair, language, kind=points, slopes=slopes) if len(raw) > 2 else None
+    return panels.plot(translate(title, language), figure, explanation(model, pair, estimated).text(language))
 
 
-def scatter_pair(raw: Array, left: Array, pair: Edge, language: str, most: int = 1000) -> plots.Figure:
-    """Two plots side by side, each standardised, with its least-squares line.
+def scatter_pair(
+    raw: Array,
+    left: Array,
+    pair: Edge,
+    language: str,
+    most: int = 1000,
+    kind: str = "raw",
+    slopes: tuple[float | None, float | None] = (None, None),
+) -> plots.Figure:
+    """Two plots side by side, each standardised, with its least-squares line unless ``slopes`` are given.
 
     The line uses every point. Only ``most`` are drawn, as more would fill so small a plot solid.
     """
     traces, notes = [], []
-    for points, suffix, key in ((raw, "", "pair.raw"), (left, "2", "pair.residual")):
+    for points, suffix, key, slope in (
+        (raw, "", f"pair.{kind}", slopes[0]),
+        (left, "2", "pair.residual", slopes[1]),
+    ):
         x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
-        r = float(np.mean(x * y))
+        r = float(np.mean(x * y) if slope is None else slope)
         step = -(-len(x) // most)
         dots = plots.cloud(np.c_[x, y][::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
         fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)

@@ -12,6 +12,7 @@ from ggm_core.figures.positions import Positions, circle, spring
 from ggm_core.lessons.fields import OneOf, Steps
 from ggm_core.lessons.recovery_panels import recovery_panels
 from ggm_core.model.arrays import Array
+from ggm_core.model.forms import FORMS
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.random_graphs import KINDS, true_model
 
@@ -25,6 +26,9 @@ FIELDS: dict[str, OneOf | Steps] = {
     "n": OneOf(SIZES, 100),
     "method": OneOf(METHODS, "auto"),
     "draw": Steps(0, 999, 1, 1),
+    # Links from before these two lack them, and mean Gaussian rows and Pearson correlations.
+    "form": OneOf(tuple(FORMS), "gaussian"),
+    "correlation": OneOf(("pearson", "auto"), "pearson"),
 }
 
 
@@ -36,6 +40,8 @@ class Experiment:
     method: str
     draw: int
     language: str
+    form: str = "gaussian"
+    correlation: str = "pearson"
 
 
 @lru_cache(maxsize=32)
@@ -46,12 +52,19 @@ def truth_of(kind: str, p: int) -> tuple[Gaussian, Positions]:
 
 @lru_cache(maxsize=64)
 def panels_of(experiment: Experiment) -> Panels:
-    """A larger sample begins with the rows of a smaller one, so sliding n adds to the same data."""
+    """A larger sample begins with the Gaussian rows of a smaller one, so sliding n adds to the same data."""
     truth, positions = truth_of(experiment.kind, experiment.p)
 
     def attempt(method: str) -> Fit | GGMError:
         try:
-            return recover(truth, experiment.n, method, experiment.draw)
+            return recover(
+                truth,
+                experiment.n,
+                method,
+                experiment.draw,
+                form=experiment.form,
+                correlation=experiment.correlation,
+            )
         except GGMError as error:
             return error
 
@@ -71,5 +84,7 @@ def frames_of(experiment: Experiment, pause: Callable[[], None]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def curve_point(kind: str, p: int, method: str, n: int) -> Array:
-    return recovery_curve(truth_of(kind, p)[0], method, [n], DRAWS, seed=n)[0]
+def curve_point(kind: str, p: int, method: str, n: int, form: str, correlation: str) -> Array:
+    return recovery_curve(
+        truth_of(kind, p)[0], method, [n], DRAWS, seed=n, form=form, correlation=correlation
+    )[0]

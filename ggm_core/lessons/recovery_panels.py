@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ggm_core.analysis.recovery import score
+from ggm_core.analysis.recovery import score, weights_among
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import CORRELATION
 from ggm_core.figures import panels, plots, theme
 from ggm_core.figures.heatmap import matrix_panel
 from ggm_core.figures.network import Marks, network_panel
@@ -31,40 +32,47 @@ def recovery_panels(
 ) -> panels.Panels:
     """``inverted`` is the fit of ``full`` to the same sample. Either fit may instead be a refusal."""
 
+    wide = n <= len(truth.names)
+
     def say(key: str, **values: object) -> str:
         return translate(f"recovery.{key}", language, **values)
 
-    def network(title: str, model: Gaussian, marks: Marks | None = None) -> panels.Panel:
-        weights = model.partial_correlation
+    def network(title: str, weights: Array, marks: Marks | None = None) -> panels.Panel:
         return network_panel(
             title, weights, truth.names, positions, language, marks=marks, top=_WIDEST, scope="recovery"
         )
 
     def matrix(key: str, result: Fit | GGMError) -> panels.Panel:
         if isinstance(result, GGMError):
-            return panels.plot(say(key), None, say("singular", n=n, p=len(truth.names)))
-        return matrix_panel(say(key), "r̂", result.model.partial_correlation, truth.names)
+            cause = say("singular", n=n, p=len(truth.names)) if wide else result.text(language)
+            return panels.plot(say(key), None, cause)
+        return matrix_panel(say(key), "r̂", weights_among(truth.names, result), truth.names)
 
     drawn = {
-        "truth": network(say("truth", count=len(truth.graph.edges)), truth),
+        "truth": network(say("truth", count=len(truth.graph.edges)), truth.partial_correlation),
         "true_matrix": matrix_panel(say("true_matrix"), "r", truth.partial_correlation, truth.names),
         "estimated_matrix": matrix("estimated_matrix", fit),
         "inverse": matrix("inverse", inverted),
     }
     if isinstance(fit, GGMError):
         refused = panels.plot(say("estimate", n=n), None, fit.text(language))
-        return drawn | {"estimate": refused, "score": panels.readout(say("score"), verdict=say("why_wide"))}
+        return drawn | {
+            "estimate": refused,
+            "score": panels.readout(say("score"), verdict=say("why_wide") if wide else ""),
+        }
+    weights = weights_among(truth.names, fit)
     real, called = set(truth.graph.edges), set(fit.graph.edges)
     glows: dict[Edge, str] = dict.fromkeys(sorted(called - real), theme.PURPLE)
     key = [("dash", theme.NEUTRAL, say("missed")), ("glow", theme.PURPLE, say("false"))]
     estimate = network(
-        say("estimate", n=n), fit.model, Marks(glows=glows, dashed=sorted(real - called), key=key)
+        say("estimate", n=n), weights, Marks(glows=glows, dashed=sorted(real - called), key=key)
     )
-    result = score(truth.graph.adjacency, fit.graph.adjacency)
+    result = score(truth.graph.adjacency, weights)
     rows = [[say(name), str(getattr(result, name))] for name in ("found", "missed", "false")]
     rows.append([say("matthews"), theme.fixed(result.matthews)])
+    rows.append([CORRELATION.label.text(language), CORRELATION.choices[fit.sample.treatment].text(language)])
     why = say(
-        "why_wide" if isinstance(inverted, GGMError) else "why_no_zeros",
+        "why_wide" if wide else "why_no_zeros",
         noise=theme.fixed(max(n - len(truth.names) + 1, 1) ** -0.5),
     )
     return drawn | {"estimate": estimate | {"legend": []}, "score": panels.readout(say("score"), rows, why)}

@@ -1,8 +1,6 @@
-"""A short check of the data for what would mislead a Gaussian model, with the remedy for each finding."""
+"""A short check of the data for what would mislead a Gaussian model."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +23,10 @@ _MOSTLY_BLANK = 0.5
 
 @dataclass(frozen=True)
 class Finding:
-    """The remedy is to change the ``settings``, or to leave out the variables in ``drop``."""
+    """The remedy, if it needs one, is to leave out the variables in ``drop``."""
 
     kind: str
     message: Message
-    settings: Mapping[str, str] = field(default_factory=dict)
     drop: tuple[str, ...] = ()
 
 
@@ -64,18 +61,17 @@ def check_rows(rows: Rows) -> DataCheck:
     def worst(size: Array, chosen: NDArray[np.bool_]) -> list[str]:
         return [names[j] for j in np.argsort(-size, kind="stable") if chosen[j]]
 
-    def finding(kind: str, listed: list[str], **remedy: Any) -> list[Finding]:
+    def finding(kind: str, listed: list[str], drop: tuple[str, ...] = ()) -> list[Finding]:
         message = Message(f"check.{kind}", {"names": listed[:3], "count": len(listed)})
-        return [Finding(kind, message, **remedy)] if listed else []
+        return [Finding(kind, message, drop)] if listed else []
 
     # Where a few outliers make all the skew, it is they that should be named.
     skewed = (np.abs(skew) > STRONG_SKEW) & (np.abs(bulk_skew) > STRONG_SKEW / 2) & ~ordinal
     sparse = worst(blank, blank > _MOSTLY_BLANK)
     findings = (
-        *finding("skew", worst(np.abs(skew), skewed), settings={"correlation": "npn"}),
-        *finding("outliers", worst(outliers, outliers > 0), settings={"correlation": "npn"}),
+        *finding("skew", worst(np.abs(skew), skewed)),
+        *finding("outliers", worst(outliers, outliers > 0)),
         *finding("blank", sparse, drop=tuple(sparse)),
-        *finding("ordinal", worst(np.abs(skew), ordinal), settings={"correlation": "polychoric"}),
     )
     return DataCheck(names, frozen(blank), frozen(skew), frozen(outliers), findings)
 

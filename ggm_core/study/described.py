@@ -1,13 +1,18 @@
 """A study's settings in a few words, as they act on its data."""
 
 from ggm_core.data.dataset import Dataset
+from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import BLANKS, CORRELATION
+from ggm_core.statistics.treatments import AUTO
 from ggm_core.study.study import Study
 from ggm_core.text import Message
 
 
-def statistics_in_force(study: Study, data: Dataset) -> list[Message]:
-    """The kind of correlation, the rule for blanks if any cell in use is blank, and any adjustment."""
+def statistics_in_force(study: Study, data: Dataset, fit: Fit | None = None) -> list[Message]:
+    """The kind of correlation, the rule for blanks if any cell in use is blank, and any adjustment.
+
+    What "auto" chose is named once there is a ``fit``.
+    """
     covariates, parts = study.covariates(data), []
     if not data.is_matrix:
         columns = [column for column in data.columns if column.used or column.name in covariates]
@@ -17,7 +22,9 @@ def statistics_in_force(study: Study, data: Dataset) -> list[Message]:
                 correlation = "pearson"
             elif missing == "em":
                 missing = "pairwise"
-        parts.append(CORRELATION.choices[correlation])
+        parts.append(
+            CORRELATION.choices[fit.sample.treatment if fit and correlation == AUTO else correlation]
+        )
         if any(column.blanks for column in columns):
             parts.append(BLANKS.choices[missing])
     return [*parts, Message("statistics.adjusted")] if covariates else parts

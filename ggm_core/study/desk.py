@@ -114,7 +114,11 @@ class Desk:
     def whole(self, study: Study, picture: Picture) -> Picture:
         """The picture with its dragged nodes and its results, as it is exported and saved."""
         return replace(
-            picture, positions=picture.spring, pinned=study.pinned, results=tuple(self.finished(study))
+            picture,
+            positions=picture.spring,
+            pinned=study.pinned,
+            results=tuple(self.finished(study)),
+            decided=frozenset(study.used),
         )
 
     @property

@@ -30,7 +30,8 @@ class Picture:
     """Node ``size`` follows a node statistic, and ``colour`` the communities found or given in ``groups``.
 
     ``positions`` stands in for the spring layout, and ``pinned`` holds the nodes that were dragged.
-    ``results`` are the finished analyses that are saved with it.
+    ``results`` are the finished analyses that are saved with it. A report raises no doubt about the columns
+    that the reader has ``decided`` on.
 
     >>> from ggm_core import estimate, load_example
     >>> picture = Picture(estimate(load_example("marks")), pinned={"algebra": (0.0, 0.5)})
@@ -46,6 +47,7 @@ class Picture:
     positions: Mapping[str, Place] | None = None
     pinned: Mapping[str, Place] = field(default_factory=dict)
     results: tuple[Analysis, ...] = ()
+    decided: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         chosen = vars(self.view) | {"size": self.size, "colour": self.colour}

@@ -43,11 +43,12 @@ def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
 
 
 def show_model(
-    name: str, owner: str, model: Gaussian, rows: Array | None, panels: Panels, **board: Any
+    name: str, owner: str, model: Gaussian, rows: Array | None, points: str, panels: Panels, **board: Any
 ) -> None:
     """A fitted model's ``panels``, and the explanation of the pair last clicked.
 
     Until a pair is clicked, a panel called "pair" in ``panels`` has its place. A second click lets go.
+    ``rows`` and ``points`` are those of ``pair_panel``.
     """
     lang, chosen = language(), chosen_pairs()
     pair = valid_pair(chosen.get(owner), model)
@@ -57,7 +58,9 @@ def show_model(
             chosen[owner] = [] if set(names) == set(chosen.get(owner, ())) else names
 
     if pair or "pair" not in panels:
-        explained = remembered("pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True))
+        explained = remembered(
+            "pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True, points)
+        )
         panels = panels | {"pair": explained}
     show_board(name, panels, GRID, selected=pair, **{"on_pick": pick, **board})
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from ggm_core.analysis.recovery import drawn_rows
+from ggm_core.estimation.settings import Settings
 from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.fields import Variables
 from ggm_core.lessons.links import settings_link
@@ -37,15 +39,17 @@ with shell.heading(routes.title("recovery")):
     sharing.share_menu("recovery", settings_link(store))
 with controls.row(vertical_alignment="center", gap="xsmall"):
     for widget, label, name, text, look in (
+        (st.selectbox, "recovery.kind", "kind", lambda kind: t(f"recovery.choice.{kind}"), {"width": 120}),
+        (st.selectbox, "lesson.size", "p", lambda p: t("lesson.nodes", count=p), {"width": 120}),
+        (st.selectbox, "recovery.rows", "form", lambda form: t(f"recovery.form.{form}"), {"width": 190}),
         (
             st.segmented_control,
-            "recovery.kind",
-            "kind",
-            lambda kind: t(f"recovery.choice.{kind}"),
+            "statistics.correlation",
+            "correlation",
+            lambda name: t(f"recovery.correlation.{name}"),
             {"required": True},
         ),
-        (st.selectbox, "lesson.size", "p", lambda p: t("lesson.nodes", count=p), {"width": 120}),
-        (st.selectbox, "method.label", "method", lambda name: t(f"method.name.{name}"), {"width": 190}),
+        (st.selectbox, "method.label", "method", lambda name: t(f"method.name.{name}"), {"width": 160}),
     ):
         options = FIELDS[name].options
         setting(
@@ -65,7 +69,9 @@ with controls.row(vertical_alignment="center", gap="xsmall"):
         on_click=lambda: edit(Classroom.setting, "recovery", draw=(store["draw"] + 1) % 1000),
     )
 with st.container(key="instruction"):
-    prose.instruction([t("recovery.lead")])
+    as_in_r = store["correlation"] == "auto" and Settings(store["method"]).estimator.reproduces_r
+    lead = "as_in_r" if as_in_r else "lead" if store["form"] == "gaussian" else "bent"
+    prose.instruction([t(f"recovery.{lead}")])
 
 experiment = Experiment(**store, language=language())
 whole = replace(experiment, n=SIZES[0])
@@ -97,7 +103,12 @@ with controls.row(vertical_alignment="center"):
 below = st.container()
 if st.button(t("recovery.send"), icon=":material/arrow_forward:"):
     truth, _ = truth_of(store["kind"], store["p"])
-    open_sample(truth.sample(store["n"], store["draw"]), truth.names, edits.method(store["method"]))
+    method_edit, correlation_edit = (
+        edits.method(store["method"]),
+        edits.shared(correlation=store["correlation"]),
+    )
+    rows = drawn_rows(truth, store["n"], store["draw"], store["form"])
+    open_sample(rows, truth.names, lambda study: correlation_edit(method_edit(study)))
 
 
 @shell.boundary()
@@ -110,7 +121,9 @@ def frames_and_curves() -> None:
                 for n in CURVE_SIZES:
                     give_way()
                     progress(len(points) / len(chosen) / len(CURVE_SIZES))
-                    points.append(curve_point(store["kind"], store["p"], method, n))
+                    points.append(
+                        curve_point(store["kind"], store["p"], method, n, store["form"], store["correlation"])
+                    )
         curves = dict(zip(chosen, np.reshape(points, (-1, len(CURVE_SIZES), 3)), strict=True))
         show_board("curves", curve_panels(CURVE_SIZES, curves, store["p"], language()), CURVES)
 

@@ -13,7 +13,7 @@ with shell.heading(t("home.title")):
     linked.view_menu("home", view, chosen.update)
 say(t("home.lead"), tone="lead")
 drawn = linked_panels(marks.model, view, arrange(marks.model, view), language(), scope="home")
-linked.show_model("home", "home", marks.model, marks.rows, drawn)
+linked.show_model("home", "home", marks.model, marks.rows, "raw", drawn)
 with controls.row(key="ways"):
     routes.link(routes.LECTURE[0], t("home.lecture"), icon=":material/school:")
     routes.link("gmrf", t("home.playground"), icon=":material/hub:")

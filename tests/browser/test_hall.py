@@ -105,6 +105,17 @@ def test_the_recovery_lab_scores_what_it_draws(visit, language, singular):
     expect(visit(path_of(user)).panel("estimate")).to_contain_text("2500")
 
 
+def test_the_lab_shows_pearson_fail_and_hands_on_its_sample(visit):
+    user = visit("recovery").choose("Form of the rows", "Typing slips").slide_to("700")
+    assert user.edges("estimate") != user.edges("truth")
+    failed = user.panel("estimate").evaluate("root => root.view.spec.edges")
+    shared = path_of(user)
+    assert user.press("Default").readings("score")[1][1] == "0"
+    user.open(shared).press("Open this sample on the estimate page")
+    assert user.edges() == {frozenset((edge["from"], edge["to"])) for edge in failed if edge["weight"]}
+    expect(user.main).to_contain_text("Use Robust")
+
+
 def test_a_visitor_who_leaves_is_forgotten_and_their_bootstrap_stops(browser, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "1")
     with server() as (address, process):

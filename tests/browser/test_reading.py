@@ -67,8 +67,11 @@ def test_skew_and_an_indefinite_matrix_each_have_their_remedy(visit):
         "s.csv", csv_bytes([truth.names, *np.exp(1.5 * truth.sample(1500)).tolist()])
     )
     assert user.press("Data check").panel("histograms").locator(".trace.bars").count() == 6
-    assert user.press("Use Nonparanormal").edges() == {frozenset(edge) for edge in truth.graph.edges}
-    user.upload("o.csv", (CASES / "skewed_ordinal.csv").read_bytes()).press("Use Polychoric")
+    chain = {frozenset(edge) for edge in truth.graph.edges}
+    assert user.edges() == chain != user.press("Robust").press("Pearson").close_menu().edges()
+    assert user.press("Use Robust").edges() == chain
+    user.upload("o.csv", (CASES / "skewed_ordinal.csv").read_bytes())
+    user.press("Robust").press("Polychoric").close_menu()
     expect(user.main).to_contain_text("indefinite")
     expect(user.press("Use Spearman").main).not_to_contain_text("indefinite")
 

@@ -48,10 +48,12 @@ def test_strong_correlation_alone_costs_no_column(name):
 def test_skew_is_noticed_and_its_remedy_restores_the_graph():
     truth = toys.ar1(0.7, 6)
     values = np.exp(1.5 * truth.sample(1500))
-    fit = estimate(values)
-    assert "check.skew" in codes(fit.notices) and fit.graph != truth.graph
-    mended = estimate(values, **fit.check.findings[0].settings)
-    assert mended.graph == truth.graph and mended.notices == ()
+    fit = estimate(values, correlation="pearson")
+    assert fit.check.findings[0].kind == "skew" and fit.graph != truth.graph
+    assert codes(fit.notices) == codes(estimate(values, "ebicglasso").notices)
+    (notice,) = fit.notices
+    mended = estimate(values, correlation=notice.details["treatment"])
+    assert mended.graph == estimate(values).graph == truth.graph and mended.notices == ()
 
 
 def test_a_typing_slip_is_an_outlier_and_a_skewed_scale_is_not():

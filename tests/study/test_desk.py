@@ -12,6 +12,7 @@ from ggm_core.study.desk import MOST_OPEN
 from ggm_core.study.saved import analysis_bytes
 from ggm_core.study.source import Source
 from ggm_core.study.study import Study
+from tests.reading.test_not_variables import ITEMS, WEIGHT
 from tests.study.files import NAMES, matrix_file, rows_and_matrix, rows_file
 
 
@@ -74,7 +75,7 @@ def test_each_sheet_is_a_study(desk):
     desk.open(book, ReadOptions(sheet="Matrix"))
     assert desk.study == Study(book, ReadOptions(sheet="Matrix"))
     edit(desk, edits.setting(n=500), edits.settings_of(rows))
-    assert fit(desk).n == 500 and fit(desk).settings.correlation == "pearson"
+    assert fit(desk).n == 500 and fit(desk).settings.correlation == "auto"
     desk.open(book, ReadOptions(sheet="Rows"))
     assert desk.study == rows and fit(desk).n == 40
     assert list(desk.workspace.titles().values()) == ["book.xlsx · Rows", "book.xlsx · Matrix"]
@@ -160,6 +161,20 @@ def test_the_toolbar_names_the_rule_for_blanks_that_is_used(desk):
     assert list(map(str, statistics_in_force(desk.study, fit(desk).data))) == ["Polychoric", "Pairwise"]
     edit(desk, edits.use(["V1"], False))
     assert list(map(str, statistics_in_force(desk.study, fit(desk).data))) == ["Polychoric"]
+
+
+def test_the_toolbar_names_what_auto_chose_under_each_method(desk):
+    desk.open(Source.of_example("wine"))
+    for method, name in (("auto", "Robust"), ("ebicglasso", "Pearson"), ("test", "Robust")):
+        edit(desk, edits.method(method))
+        assert list(map(str, statistics_in_force(desk.study, fit(desk).data, fit(desk)))) == [name]
+
+
+def test_a_doubt_that_was_settled_leaves_the_report(desk):
+    desk.open(Source("s.csv", ITEMS.assign(paino=WEIGHT).to_csv(index=False).encode()))
+    assert "perhaps a sampling weight" in report(whole(desk))
+    edit(desk, edits.use(["paino"]))
+    assert "perhaps a sampling weight" not in report(whole(desk))
 
 
 def test_work_is_unsaved_from_an_edit_or_a_result_until_it_is_saved(desk):

@@ -39,7 +39,10 @@ def open_link(lesson: Lesson) -> None:
 def lab_settings(page: str, fields: Mapping[str, Field]) -> dict[str, Any]:
     """The settings of a page that has no model, after any link that the visitor has come by."""
     if (address := _visited(page)) and address.link:
-        edit(lambda room, link: room.setting(page, **links.linked_settings(fields, link)), address.link)
+        usual = {name: kind.default for name, kind in fields.items()}
+        edit(
+            lambda room, link: room.setting(page, **usual | links.linked_settings(fields, link)), address.link
+        )
     return classroom().settings_of(page, fields)
 
 

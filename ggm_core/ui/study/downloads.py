@@ -11,6 +11,7 @@ import streamlit as st
 from ggm_core.errors import GGMError
 from ggm_core.export.files import data_files
 from ggm_core.export.images import FIGURES, check_fonts, rasterised
+from ggm_core.export.record import scale
 from ggm_core.export.report import report
 from ggm_core.export.script import script
 from ggm_core.export.svg import panel_svg
@@ -85,6 +86,7 @@ def section(work: Open, picture: Picture) -> None:
         for name, make in data_files(arranged).items():
             stem = PurePath(name).stem
             download(catalogue(language()).get(f"download.{stem}", stem), name, make)
+    say(scale(picture.fit), tone="quiet")
     with st.expander(t("report.code")):
         st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)
 

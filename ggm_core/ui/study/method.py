@@ -8,7 +8,7 @@ import streamlit as st
 
 from ggm_core.data.dataset import Dataset
 from ggm_core.estimation.method import METHODS
-from ggm_core.estimation.settings import COVARIATES, ROWS_ONLY, SHARED
+from ggm_core.estimation.settings import BLANKS, CORRELATION, COVARIATES
 from ggm_core.options import Choice, Edges, Number, Option
 from ggm_core.reading.pairs import read_edges
 from ggm_core.statistics.rows import can_adjust_for
@@ -88,7 +88,8 @@ def _edge_list(work: Open, table: Dataset) -> None:
 
 
 def statistics_menu(work: Open, table: Dataset) -> None:
-    parts = [part.text(language()) for part in statistics_in_force(work.study, work.data or table)]
+    fit = work.picture.fit if work.picture else None
+    parts = [part.text(language()) for part in statistics_in_force(work.study, work.data or table, fit)]
     offered = [column.name for column in table.columns if can_adjust_for(column)]
 
     def show(option: Option) -> None:
@@ -97,9 +98,13 @@ def statistics_menu(work: Open, table: Dataset) -> None:
             option, Field(work, option.name, value, lambda new: edits.shared(**{option.name: new}), offered)
         )
 
-    with st.popover(" · ".join(parts) or t("statistics.matrix"), key="statistics"), st.container(width=620):
-        if not table.is_matrix:
-            for name, column in zip(ROWS_ONLY, st.columns(len(ROWS_ONLY)), strict=True):
-                with column:
-                    show(SHARED[name])
-        show(COVARIATES)
+    with st.popover(" · ".join(parts) or t("statistics.matrix"), key="statistics"), st.container(width=680):
+        if table.is_matrix:
+            show(COVARIATES)
+            return
+        left, right = st.columns([1.25, 1])
+        with left:
+            show(CORRELATION)
+        with right:
+            show(BLANKS)
+            show(COVARIATES)

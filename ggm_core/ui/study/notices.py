@@ -9,18 +9,18 @@ from ggm_core.export.record import caveats, headline
 from ggm_core.figures.naming import shortened
 from ggm_core.statistics.checks import Finding
 from ggm_core.study import edits
+from ggm_core.study.picture import Picture
 from ggm_core.study.study import Edit
 from ggm_core.text import Message
 from ggm_core.ui import controls
 from ggm_core.ui.study.state import Open
+from ggm_core.ui.study.treatment import show_choice
 from ggm_core.ui.words import literal, say, t
 
 Remedies = dict[str, Edit]
 """What each button does, by its label."""
 
 _INSTEAD = {
-    "check.skew": {"correlation": "npn"},
-    "check.outliers": {"correlation": "npn"},
     "sample.indefinite_polychoric": {"correlation": "spearman"},
     "sample.indefinite_pairwise": {"missing": "em"},
 }
@@ -36,10 +36,14 @@ _UNDONE_BY = {
 _JUDGED = tuple(f"reading.reason.{why}" for why in ("design", "weight", "group", "choices", "mixed"))
 
 
-def show_notices(work: Open, fit: Fit) -> None:
-    with st.container(key="numbers-headline"):
+def show_notices(work: Open, picture: Picture) -> None:
+    fit = picture.fit
+    with st.container(key="numbers-headline", gap=None):
         say(headline(fit), tone="lead")
-    if notes := caveats(fit, work.study.used):
+        show_choice(work, picture)
+    # The choice has its own line, and the discounts are in the data check.
+    elsewhere = (fit.sample.choice, *fit.sample.discounts)
+    if notes := [note for note in caveats(fit, work.study.used) if note not in elsewhere]:
         with controls.row(vertical_alignment="center", gap="xsmall", key="notes"):
             # What bears on the statistics comes last in the list, and should be read first.
             say(*reversed(notes), tone="note")
@@ -58,7 +62,14 @@ def buttons(work: Open, remedies: Remedies, place: str) -> None:
 
 
 def remedy_for(finding: Finding) -> Remedies:
-    return {t("remedy.drop"): edits.use(finding.drop, False)} if finding.drop else _switch(finding.settings)
+    return {t("remedy.drop"): edits.use(finding.drop, False)} if finding.drop else {}
+
+
+def other_statistics(notice: Message) -> Remedies:
+    """The correlations, or the rule for blanks, under which the notice would not arise."""
+    if notice.code == "treatment.default_differs":
+        return _switch({"correlation": notice.details["treatment"]})
+    return _switch(_INSTEAD.get(notice.kind, {}))
 
 
 def _switch(settings: Mapping[str, str]) -> Remedies:
@@ -72,7 +83,7 @@ def _remedies(work: Open, fit: Fit, notes: list[Message]) -> Remedies:
     """In the order of the notes, which begin with the questions."""
     remedies = Remedies()
     for notice in notes:
-        remedies |= _switch(_INSTEAD.get(notice.kind, {}))
+        remedies |= other_statistics(notice)
         # A saved analysis cannot be read again, and its notices have no codes.
         if notice.code.startswith("reading.notice.doubt_"):
             remedies |= _answers(notice)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from ggm_core.estimation.fit import Fit
 from ggm_core.export import record
 from ggm_core.figures import checks
 from ggm_core.figures.centrality import centrality_board
+from ggm_core.figures.discounts import discount_table
 from ggm_core.figures.panels import Grid
 from ggm_core.figures.path import criterion_panel, weights_panel
 from ggm_core.study import edits
@@ -58,12 +60,12 @@ def check(work: Open, picture: Picture) -> None:
     if not fit.check or not fit.sample.rows:
         say(t("check.matrix"))
         return
+    _treatment(work, fit)
     for finding in fit.check.findings:
-        applied = fit.settings.correlation != "pearson" and bool(finding.settings)
         with controls.row(vertical_alignment="center", gap="xsmall"):
-            say(finding.message, tone="quiet" if applied else "note")
-            notices.buttons(work, {} if applied else notices.remedy_for(finding), finding.kind)
-    if not fit.check.findings:
+            say(finding.message, tone="note" if finding.drop else "quiet")
+            notices.buttons(work, notices.remedy_for(finding), finding.kind)
+    if not fit.check.findings and not fit.sample.discounts:
         say(t("check.fine"), tone="yes")
     order, values = checks.by_concern(fit.check), fit.sample.rows.values
     store = remembered("check-page", fit.sample, lambda: {"first": 0})
@@ -86,12 +88,29 @@ def check(work: Open, picture: Picture) -> None:
     show_board("check", drawn, Grid(("histograms", "blanks"), (1,), heights))
 
 
+def _treatment(work: Open, fit: Fit) -> None:
+    """What was done about the form of the rows, and to which of them."""
+    told = [sentence for sentence in (fit.sample.choice, *fit.sample.discounts) if sentence]
+    if told:
+        say(" ".join(sentence.text(language()) for sentence in told))
+    if fit.sample.discounts:
+        table = remembered("discounts", (fit, language()), lambda: discount_table(fit, language()))
+        show_table(table)
+        if table.rows:
+            say(t("discount.about"), tone="quiet")
+    for notice in fit.notices:
+        if notice.code == "treatment.default_differs":
+            with controls.row(vertical_alignment="center", gap="xsmall"):
+                say(notice, tone="note")
+                notices.buttons(work, notices.other_statistics(notice), "check")
+
+
 def data(work: Open, picture: Picture) -> None:
     columns.data_section(work, work.table or picture.fit.data)
 
 
 def summary(work: Open, picture: Picture) -> None:
-    say(*record.account(picture.fit), *record.caveats(picture.fit))
+    say(*record.account(picture.fit), *record.caveats(picture.fit, work.study.used))
 
 
 SECTIONS: dict[str, Callable[[Open, Picture], None]] = {

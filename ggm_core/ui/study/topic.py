@@ -43,7 +43,7 @@ def show_topic(topic: Topic) -> None:
         with heading:
             if work.picture:
                 fit = work.picture.fit
-                parts = [fit.settings.estimator.title, *statistics_in_force(work.study, fit.data)]
+                parts = [fit.settings.estimator.title, *statistics_in_force(work.study, fit.data, fit)]
                 controls.label(" · ".join(part.text(language()) for part in parts))
             studies.study_menu(work)
     try:

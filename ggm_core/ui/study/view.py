@@ -55,7 +55,17 @@ def show_fit(work: Open, picture: Picture) -> None:
         board["slider"] = _slider(work, picture)
         if len(fit.model.names) <= MOST_SWEPT:
             drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, language())}
-    show_model(BOARD, work.key, fit.model, fit.sample.treated, drawn, **board)
+    show_model(BOARD, work.key, fit.model, fit.sample.treated, _points(fit), drawn, **board)
+
+
+def _points(fit: Fit) -> str:
+    """What the treated rows are."""
+    rows, treatment = fit.sample.rows, fit.sample.treatment
+    if treatment == "polychoric" and rows and rows.ordinal.any():
+        return "answers"
+    if treatment not in ("pearson", "polychoric"):
+        return "scores"
+    return "adjusted" if rows and fit.settings.covariates else "raw"
 
 
 def send_sweep(work: Open, picture: Picture) -> None:

@@ -1,0 +1,57 @@
+"""The line that says which correlations were chosen, and the Pearson graph to compare with."""
+
+import streamlit as st
+
+from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import fit_with
+from ggm_core.estimation.fit import Fit
+from ggm_core.export.record import scale
+from ggm_core.figures.pearson import pearson_board
+from ggm_core.study.picture import Picture
+from ggm_core.ui import controls
+from ggm_core.ui.board import show_board
+from ggm_core.ui.session import remembered, session_value
+from ggm_core.ui.shell import progress_bar
+from ggm_core.ui.study import view
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.words import language, say, t
+
+
+def show_choice(work: Open, picture: Picture) -> None:
+    fit = picture.fit
+    told = [fit.sample.choice] if fit.sample.choice else []
+    if picture.view.scale == "units" and fit.sample.treatment != "pearson":
+        told.append(scale(fit))
+    if not told:
+        return
+    with controls.row(vertical_alignment="center", gap="xsmall", key="choice"):
+        say(" ".join(sentence.text(language()) for sentence in told), tone="quiet")
+        if _comparable(fit):
+            _comparing().setdefault(work.key, False)
+            controls.bound(st.toggle, t("pearson.compare"), _comparing(), work.key, key=f"pearson-{work.key}")
+
+
+def is_comparing(work: Open, fit: Fit) -> bool:
+    return _comparable(fit) and _comparing().get(work.key, False)
+
+
+def show_pearson(work: Open, picture: Picture) -> None:
+    fit, settings = picture.fit, picture.fit.settings.changed(correlation="pearson")
+    try:
+        with st.container(), progress_bar(t("estimate.working")) as progress:
+            pearson = remembered("pearson", fit, lambda: fit_with(fit.data, settings, progress))
+    except GGMError as error:
+        say(t("pearson.refused"), error, tone="note")
+        return
+    show_board(
+        "pearson", *pearson_board(fit, pearson, picture.look(language())), dragging=view.dragging(work)
+    )
+
+
+def _comparable(fit: Fit) -> bool:
+    return fit.sample.choice is not None and fit.sample.treatment != "pearson"
+
+
+def _comparing() -> dict[str, bool]:
+    """By study. It is a way of looking, and so is neither saved nor undone."""
+    return session_value("comparing", dict)
