@@ -12,7 +12,7 @@ from ggm_core.estimation.settings import BLANKS, Settings
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.redundant import without_redundant
-from ggm_core.statistics.rows import Rows, rows_of
+from ggm_core.statistics.rows import Rows, holds_shares, rows_of
 from ggm_core.statistics.sample import Sample, sample_of_matrix, sample_of_rows
 from ggm_core.statistics.treatments import AUTO, IN_R, Pulse
 
@@ -66,7 +66,9 @@ def fit_with(data: Dataset, settings: Settings, progress: Progress = quiet) -> F
 def prepared(data: Dataset, settings: Settings) -> Dataset:
     """The data less any column that repeats others; refused unless two variables are left to draw."""
     data.check_enough()
-    data = without_redundant(data, settings.covariates)
+    by_default = settings.correlation == AUTO and not settings.estimator.reproduces_r
+    shares = (by_default or settings.correlation == "logratio") and holds_shares(data, settings.covariates)
+    data = without_redundant(data, settings.covariates, shares)
     data.check_enough()
     if (count := len(set(data.names) - set(settings.covariates))) < 2:
         raise GGMError("too_few_chosen", count=count)

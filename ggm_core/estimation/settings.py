@@ -21,6 +21,8 @@ CORRELATION = Choice(
     cited={
         "robust": "Finegold, M. and Drton, M. (2011). Robust graphical modeling of gene networks using "
         "classical and alternative t-distributions. Annals of Applied Statistics, 5, 1057–1080.",
+        "logratio": "Fang, H., Huang, C., Zhao, H. and Deng, M. (2017). gCoda: conditional dependence "
+        "network inference for compositional data. Journal of Computational Biology, 24, 699–708.",
         "npn": "Liu, H., Lafferty, J. and Wasserman, L. (2009). The nonparanormal: semiparametric estimation "
         "of high dimensional undirected graphs. Journal of Machine Learning Research, 10, 2295–2328.",
         "polychoric": "Olsson, U. (1979). Maximum likelihood estimation of the polychoric correlation "

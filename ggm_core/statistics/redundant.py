@@ -25,8 +25,11 @@ _COARSE = 0.15
 _ROWS_FOR_COARSE = 100
 
 
-def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
-    """The data with each copy, total or exact combination set aside, and its parts named."""
+def without_redundant(data: Dataset, covariates: Sequence[str] = (), shares: bool = False) -> Dataset:
+    """The data with each copy, total or exact combination set aside, and its parts named.
+
+    Among ``shares`` that will be treated as such, the last is no combination of the rest.
+    """
     variables = [j for j, name in enumerate(data.names) if name not in covariates]
     names = [data.names[j] for j in variables]
     if data.values is None:
@@ -37,6 +40,7 @@ def without_redundant(data: Dataset, covariates: Sequence[str] = ()) -> Dataset:
     reasons = {
         names[column]: Message(f"redundant.{kind}", {"names": [names[j] for j in parts]})
         for column, kind, parts in found
+        if not (shares and kind == "combination")
     }
     if not reasons:
         return data

@@ -12,6 +12,7 @@ from ggm_core.data.column import Column
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
+from ggm_core.statistics.totals import are_largest_shares, are_shares
 
 # With a fifth of its cells at one end, a column has lost about as much as a scale of seven points has.
 _FLOOR = 0.2
@@ -27,6 +28,8 @@ class Rows:
     names: tuple[str, ...]
     ordinal: NDArray[np.bool_]
     variable_count: int
+    shares: bool = False
+    """Whether the variables are parts of one whole, though perhaps not all of its parts."""
 
     @cached_property
     def coarse(self) -> NDArray[np.bool_]:
@@ -58,15 +61,26 @@ def rows_of(data: Dataset, covariates: Sequence[str] = ()) -> Rows:
         raise GGMError("matrix_has_no_rows")
     variables = [column for column in data.columns if column.used and column.name not in covariates]
     names, ordinal = [column.name for column in variables], [column.kind == "ordinal" for column in variables]
+    shares = holds_shares(data, covariates)
     if not covariates:
-        return Rows(data.values, tuple(names), np.array(ordinal), len(variables))
+        return Rows(data.values, tuple(names), np.array(ordinal), len(variables), shares)
     parts = [np.asarray(column.numbers) for column in variables]
     for name in covariates:
         for label, numbers in _coded(data.column(name)).items():
             names.append(label)
             ordinal.append(False)
             parts.append(numbers)
-    return Rows(np.column_stack(parts), tuple(names), np.array(ordinal), len(variables))
+    return Rows(np.column_stack(parts), tuple(names), np.array(ordinal), len(variables), shares)
+
+
+def holds_shares(data: Dataset, covariates: Sequence[str] = ()) -> bool:
+    """The columns that are not variables count too, since a user may have left some parts out."""
+    if data.values is None:
+        return False
+    parts = data.values[:, [name not in covariates for name in data.names]] if covariates else data.values
+    unused = [one.numbers for one in data.columns if one.usable and (not one.used or one.name in covariates)]
+    others = np.array(unused, float).reshape(len(unused), data.rows).T
+    return are_shares(parts, others) or bool(data.options.most_variable and are_largest_shares(parts))
 
 
 def can_adjust_for(column: Column) -> bool:

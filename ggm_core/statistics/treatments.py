@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from ggm_core.statistics.correlation import normal_scores, uniform_scores
+from ggm_core.statistics.logratio import FEWEST_FOR_EDGES, logratio_scores
 from ggm_core.statistics.robust import Scores, robust_scores
 from ggm_core.statistics.rows import Rows
 from ggm_core.statistics.tenable import departure
+from ggm_core.statistics.totals import follow_depth
 from ggm_core.text import Message
 
 Pulse = Callable[[], None]
@@ -27,6 +29,7 @@ def _each_column(transform: Callable[[Any], Any]) -> Callable[[Rows, Pulse], Sco
 TREATMENTS: dict[str, Callable[[Rows, Pulse], Scores]] = {
     "pearson": _each_column(np.asarray),
     "robust": lambda rows, pulse: robust_scores(rows.values, ~rows.coarse, pulse),
+    "logratio": logratio_scores,
     "spearman": _each_column(uniform_scores),
     "npn": _each_column(normal_scores),
     # Only the pairs of measurements keep these. The rest are estimated from their tables.
@@ -36,6 +39,11 @@ TREATMENTS: dict[str, Callable[[Rows, Pulse], Scores]] = {
 
 def chosen_treatment(rows: Rows) -> tuple[str, Message]:
     """What "auto" means for these rows, and the sentence that says why."""
+    parts = rows.values[:, : rows.variable_count]
+    if (rows.shares and not (parts < 0).any()) or follow_depth(parts):
+        cause = Message("departure.shares" if rows.shares else "departure.depth")
+        code = "logratio" if rows.variable_count >= FEWEST_FOR_EDGES else "logratio_few"
+        return "logratio", Message(f"treatment.{code}", {"cause": cause})
     if not (found := departure(rows)):
         return "pearson", Message("treatment.tenable")
     details = {"names": found.names[:3], "count": len(found.names)}
