@@ -1,13 +1,13 @@
 """Whether two groups have the same network, by permuting the group labels (van Borkulo et al., 2023).
 
-Each group is standardised before its rows are pooled. Otherwise a difference in means or variances, which
-is no difference in the network, would put false correlations into every permuted group.
+A difference in means, spreads, floors, skew or blanks is no difference in the network. ``permuting`` keeps it
+out of the pooled rows, where it would put false correlations into every permuted group.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, islice
 from typing import Any, Self
 
 import numpy as np
@@ -15,26 +15,27 @@ import numpy as np
 from ggm_core.analysis import resampling
 from ggm_core.analysis.declaration import Analysis, register_analysis
 from ggm_core.analysis.groups import Groups, global_strength, group_columns, group_sizes, rows_in_group, split
+from ggm_core.analysis.permuting import SCHEMES, STANDARDISED, Pool, pooled
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import COMPARE
 from ggm_core.data.column import spell
 from ggm_core.errors import GGMError
 from ggm_core.estimation import storing
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.settings import CORRELATION, Settings
 from ggm_core.figures.comparison import Tested
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen, symmetric
 from ggm_core.options import Pick
 from ggm_core.progress import Progress, quiet
-from ggm_core.statistics.correlation import uniform_scores, z_scores
-from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
 # A permuted statistic that equals the observed one but for rounding counts as reaching it.
 _ROUNDING = 1e-9
+# With the observed rows, so many permutations give a pair's usual difference to a tenth of its spread.
+_EARLY = 99
 
 
 @register_analysis
@@ -78,6 +79,8 @@ class Comparison(Analysis):
     edge_p: Array
     edge_adjusted: Array
     unusable: tuple[resampling.Unusable, ...]
+    scheme: str = STANDARDISED
+    """What was permuted: one of ``permuting.SCHEMES``."""
 
     @classmethod
     def check(cls, fit: Fit) -> None:
@@ -104,18 +107,37 @@ class Comparison(Analysis):
         cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
     ) -> Self:
         groups, count = cls.preview(fit, options, lambda _: progress(0.0)), options["permutations"]
-        seen = _statistics(*(one.model.partial_correlation for one in groups.fits)) - _ROUNDING
+        pool = pooled(groups, seed, lambda: progress(0.0))
+        trial = partial(_shuffled, pool, groups.fits[0].settings, groups.treatment)
+        results = resampling.run_trials(trial, count, seed, workers, progress)
+        observed = _differences(*(one.model.partial_correlation for one in groups.fits))
+        early, usual = list(islice(results, _EARLY)), np.zeros_like(observed)
+        if pool.margins:
+            usual = np.mean([observed, *(one for one in early if not isinstance(one, Message))], axis=0)
+        seen = _statistics(observed, usual) - _ROUNDING
         # Row 0 counts each statistic against its own permuted value, and row 1 against the largest gap.
         counts, reasons = np.ones((2, len(seen))), []
-        for result in resampling.run_trials(_permutation(groups), count, seed, workers, progress):
+        for result in chain(early, results):
             if isinstance(result, Message):
                 reasons.append(result)
             else:
-                counts += [result >= seen, result[1] >= seen]
+                permuted = _statistics(result, usual)
+                counts += [permuted >= seen, permuted[1] >= seen]
         own, adjusted = counts / (count - len(reasons) + 1)
         edge_p, edge_adjusted = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
         unusable = resampling.tally(reasons, count)
-        return cls(fit, groups, count, seed, float(own[0]), float(own[1]), edge_p, edge_adjusted, unusable)
+        return cls(
+            fit,
+            groups,
+            count,
+            seed,
+            float(own[0]),
+            float(own[1]),
+            edge_p,
+            edge_adjusted,
+            unusable,
+            pool.scheme,
+        )
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -136,8 +158,11 @@ class Comparison(Analysis):
             "largest_p": f"{self.largest_p:.3f}",
             "count": self.permutations,
             "seed": self.seed,
+            "correlation": CORRELATION.choices[groups.treatment],
+            "scheme": Message(f"compare.scheme.{self.scheme}"),
         }
-        return [Message("compare.account", details)]
+        beyond = [] if self.scheme == STANDARDISED else [Message("compare.beyond_usual")]
+        return [Message("compare.account", details), *beyond]
 
     @classmethod
     def remarks(cls, results: Sequence[Self]) -> list[Message]:
@@ -160,7 +185,7 @@ class Comparison(Analysis):
             "by": groups.by,
             "groups": list(groups.labels),
             "n": [fit.n for fit in groups.fits],
-            "settings": groups.fits[0].settings.every_option(),
+            "settings": {**groups.fits[0].settings.every_option(), CORRELATION.name: groups.treatment},
             "permutations": self.permutations,
             "notices": [notice.text(language) for notice in self.notices],
             "partial_correlation": [fit.model.partial_correlation.tolist() for fit in groups.fits],
@@ -181,6 +206,7 @@ class Comparison(Analysis):
             "edge_p": storing.stored_array(self.edge_p),
             "edge_adjusted": storing.stored_array(self.edge_adjusted),
             "unusable": resampling.stored_unusable(self.unusable),
+            "scheme": self.scheme,
         }
 
     @classmethod
@@ -200,6 +226,7 @@ class Comparison(Analysis):
             storing.restored_array(stored["edge_p"], first.model.precision.shape),
             storing.restored_array(stored["edge_adjusted"], first.model.precision.shape),
             resampling.restored_unusable(stored["unusable"]),
+            SCHEMES[SCHEMES.index(stored.get("scheme", STANDARDISED))],
         )
 
 
@@ -227,33 +254,20 @@ def compare(
     return run(Comparison, data, chosen, seed, workers, progress)
 
 
-def _permutation(groups: Groups) -> resampling.Trial[Array]:
-    settings = groups.fits[0].settings
-    parts = [rows_of(fit.data, settings.covariates) for fit in groups.fits]
-    if parts[0].names != parts[1].names:
-        raise GGMError("covariates_differ", name=groups.by)
-    ordinal = parts[0].ordinal & parts[1].ordinal
-    values = np.vstack([_levelled(replace(part, ordinal=ordinal), settings.correlation) for part in parts])
-    return partial(
-        _shuffled, replace(parts[0], values=values, ordinal=ordinal), len(parts[0].values), settings
-    )
+def _shuffled(pool: Pool, settings: Settings, treatment: str, _index: int, rng: np.random.Generator) -> Array:
+    return _differences(*(resampling.refit(rows, settings, treatment) for rows in pool.dealt(rng)))
 
 
-def _levelled(rows: Rows, correlation: str) -> Array:
-    """A group's columns on a scale that every group shares. Its own correlations do not change."""
-    if correlation in ("spearman", "npn"):
-        return uniform_scores(rows.values)
-    return np.where(rows.ordinal & (correlation == "polychoric"), rows.values, z_scores(rows.values))
+def _differences(a: Array, b: Array) -> Array:
+    """In global strength, and then in each pair."""
+    return np.r_[global_strength(a) - global_strength(b), (a - b)[np.triu_indices(len(a), 1)]]
 
 
-def _shuffled(rows: Rows, first: int, settings: Settings, _index: int, rng: np.random.Generator) -> Array:
-    halves = np.split(rng.permutation(len(rows.values)), [first])
-    return _statistics(
-        *(resampling.refit(rows.take(half), settings, settings.correlation) for half in halves)
-    )
+def _statistics(differences: Array, usual: Array) -> Array:
+    """The difference in global strength, the largest difference in an edge, and each pair's; all as sizes.
 
-
-def _statistics(a: Array, b: Array) -> Array:
-    """The difference in global strength, the largest difference in an edge, and each pair's; all as sizes."""
-    gaps = np.abs(a - b)[np.triu_indices(len(a), 1)]
-    return np.r_[abs(global_strength(a) - global_strength(b)), gaps.max(), gaps]
+    A floor weakens a group's strong edges in every permutation, which would hide a true difference elsewhere.
+    So a pair counts by how far it lies outside the range from zero to its ``usual`` difference.
+    """
+    gaps = np.abs(differences - np.clip(differences, np.minimum(usual, 0), np.maximum(usual, 0)))[1:]
+    return np.r_[abs(differences[0]), gaps.max(), gaps]

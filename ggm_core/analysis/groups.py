@@ -1,7 +1,8 @@
 """The rows split by a column, with a fit for each of two groups."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from ggm_core.analysis.declaration import Findings
 from ggm_core.data.column import MOST_LEVELS, spell
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
+from ggm_core.estimation.estimate import fit_sample, prepared, sample_of, sample_under
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.figures.comparison import Contrast, Tested, comparison_board
@@ -18,6 +19,8 @@ from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.rows import rows_of
+from ggm_core.statistics.sample import Sample
 from ggm_core.tables import Table, pair_table
 from ggm_core.text import Message
 
@@ -39,6 +42,11 @@ class Groups(Findings):
     @property
     def names(self) -> tuple[str, ...]:
         return self.fits[0].model.names
+
+    @property
+    def treatment(self) -> str:
+        """The kind of correlation, which is the same for both."""
+        return self.fits[0].sample.treatment
 
     @property
     def difference(self) -> Array:
@@ -102,17 +110,23 @@ def split(
         raise GGMError("choose_two_groups", name=by, known=list(sizes))
     settings = settings.changed(covariates=[name for name in settings.covariates if name != by])
     data = prepared(data.select([name for name in data.names if name != by]), settings)
-    fits, notices = list[Fit](), []
-    for label in chosen:
+    parts, samples = {label: rows_in_group(data, by, label) for label in chosen}, dict[str, Sample]()
+    for label, part in parts.items():
         if sizes[label] < FEWEST_IN_GROUP:
             raise GGMError(
                 "group_too_small", name=by, group=label, count=sizes[label], fewest=FEWEST_IN_GROUP
             )
-        part = rows_in_group(data, by, label)
-        try:
-            fit = fit_sample(part, sample_of(part, settings), settings, lambda _: progress(len(fits) / 2))
-        except GGMError as error:
-            raise GGMError("in_group", name=by, group=label, cause=error.message) from None
+        with _naming(by, label):
+            samples[label] = sample_of(part, settings, lambda _: progress(0.0))
+    treatment = _shared_treatment({sample.treatment for sample in samples.values()})
+    fits, notices = list[Fit](), []
+    for label, part in parts.items():
+        sample = samples[label]
+        with _naming(by, label):
+            if sample.treatment != treatment:
+                rows = rows_of(part, settings.covariates)
+                sample = sample_under(rows, settings, treatment, lambda: progress(len(fits) / 2))
+            fit = fit_sample(part, sample, settings, lambda _: progress(len(fits) / 2))
         fits.append(fit)
         if fit.n < _ROWS_A_VARIABLE * len(fit.model.names):
             details = {"group": label, "n": round(fit.n), "p": len(fit.model.names)}
@@ -125,3 +139,16 @@ def split(
     if blank := data.rows - sum(sizes.values()):
         notices.append(Message("compare.no_group", {"count": blank, "name": by}))
     return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices))
+
+
+def _shared_treatment(treatments: set[str]) -> str:
+    """Each group chooses from its own rows, since a mixture of two Gaussians would not look like one."""
+    return next((one for one in ("logratio", "robust") if one in treatments), min(treatments))
+
+
+@contextmanager
+def _naming(by: str, label: str) -> Iterator[None]:
+    try:
+        yield
+    except GGMError as error:
+        raise GGMError("in_group", name=by, group=label, cause=error.message) from None

@@ -1,0 +1,81 @@
+"""How often the tests of two groups reject at 5%, when the networks are the same and when they are not."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.table import header, row
+from ggm_core import Dataset, Gaussian, compare
+from ggm_core.model.arrays import Array
+from ggm_core.model.forms import bent
+
+Bend = Callable[[Array, int], Array]
+
+SIZES = (150, 100)
+# The fewest with which p can be 0.05. The level does not depend on the number, and power grows with it.
+PERMUTATIONS = 19
+FIRST_SEED = 10_000
+
+
+def form(name: str, shift: float = 0.0) -> Bend:
+    return lambda z, seed: bent(z + shift, name, seed)
+
+
+CASES: dict[str, tuple[Bend, Bend]] = {
+    "Means and spreads": (form("gaussian"), lambda z, _: 3 * z + 2),
+    "Five answers, means 1.5 SD apart": (form("five_answers"), form("five_answers", 1.5)),
+    "Floors of 7% and 69%": (lambda z, _: np.maximum(z, -1.5), lambda z, _: np.maximum(z, 0.5)),
+    "Yes or no, means 1 SD apart": (form("yes_no", 1.0), form("yes_no")),
+    "One group skewed": (form("gaussian"), form("skewed")),
+    "One group with blanks": (form("gaussian"), form("blanks")),
+    "Both with heavy tails": (form("heavy_tails"), form("heavy_tails", 1.0)),
+    "Counts of other abundances": (form("counts"), lambda z, seed: bent(z, "counts", seed + 1)),
+}
+ESTIMATORS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "`full`": {"method": "full"},
+    "`full`, polychoric": {"method": "full", "correlation": "polychoric"},
+    "`ebicglasso`": {"method": "ebicglasso"},
+}
+
+
+def chain(size: int, closing: float = 0.0) -> Gaussian:
+    """Neighbours have the partial correlation 0.4, and the two ends have ``closing``."""
+    omega = np.eye(size) - 0.4 * (np.eye(size, k=1) + np.eye(size, k=-1))
+    omega[0, -1] = omega[-1, 0] = -closing
+    return Gaussian.from_precision(omega)
+
+
+def table(case: str, seed: int, size: int = 6, closing: float = 0.0) -> Dataset:
+    """Two groups. Unless ``closing`` is 0, the second has one more edge, and both have thrice the rows."""
+    sizes = [3 * n if closing else n for n in SIZES]
+    parts = [
+        bend(model.sample(n, 2 * seed + k) / np.sqrt(model.covariance.diagonal()), seed)
+        for k, (bend, model, n) in enumerate(
+            zip(CASES[case], (chain(size), chain(size, closing)), sizes, strict=True)
+        )
+    ]
+    frame = pd.DataFrame(np.vstack(parts)).add_prefix("x")
+    return Dataset.from_frame(frame.assign(arm=np.repeat(["a", "b"], sizes)))
+
+
+def rejected(case: str, tables: int, size: int = 6, closing: float = 0.0, **options: Any) -> Array:
+    """The shares of tables in which global strength, the largest difference and any adjusted edge differ."""
+    results = (
+        compare(table(case, seed, size, closing), "arm", permutations=PERMUTATIONS, seed=seed, **options)
+        for seed in range(FIRST_SEED, FIRST_SEED + tables)
+    )
+    p_values = np.array([[one.strength_p, one.largest_p, one.edge_adjusted.min()] for one in results])
+    return np.asarray((p_values <= 0.05).mean(axis=0))
+
+
+def main() -> None:
+    header("Groups", "Estimator", "Tables", "Strength", "Largest", "Any edge", "Power")
+    for case in CASES:
+        for name, options in ESTIMATORS.items():
+            if "polychoric" not in name or case.startswith(("Five", "Yes")):
+                tables = 500 if name == "`full`" else 200
+                shares = (*rejected(case, tables, **options), rejected(case, 50, closing=0.4, **options)[1])
+                row(case, name, tables, *(f"{share:.1%}" for share in shares))
