@@ -23,7 +23,7 @@ def test_upload_see_the_butterfly_drag_and_find_the_node_again(visit):
     assert user.numbers("sigma")[0][0] == "302"
 
 
-def test_a_typo_is_found_by_its_row_and_pearson_is_one_click_away(visit):
+def test_a_typo_is_discounted_and_pearson_is_one_click_away(visit):
     lines = [line.split(b",") for line in MARKS.splitlines()]
     lines[10][2] += b"0"
     user = visit("estimate", board=False).upload("typo.csv", b"\n".join(map(b",".join, lines)))
@@ -34,7 +34,7 @@ def test_a_typo_is_found_by_its_row_and_pearson_is_one_click_away(visit):
     expect(user.page.get_by_role("button", name="Undo")).to_be_disabled()
     assert user.press("Compare with Pearson").edges() == BUTTERFLY
     expect(user.view("Original units").main).to_contain_text("those of the normal scores")
-    expect(user.press("Data check").main.get_by_role("gridcell").first).to_have_text("11")
+    expect(user.press("Data check").main).to_contain_text("A slip is predicted")
     expect(user.go("Stability").main).to_contain_text("auto · Robust")
 
 
