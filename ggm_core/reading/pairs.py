@@ -8,6 +8,7 @@ from ggm_core.errors import GGMError
 from ggm_core.model.graph import Edge
 from ggm_core.reading.cells.spelling import written_number
 from ggm_core.reading.formats.decoding import decode
+from ggm_core.reading.formats.separator import find_separator, split
 
 
 def read_edges(raw: bytes, names: Sequence[str]) -> tuple[Edge, ...]:
@@ -37,8 +38,8 @@ def _rows(raw: bytes, header: tuple[str, str], names: Sequence[str]) -> list[tup
     lines = (text if re.search("[,;\t]", text) else text.replace("，", ",")).splitlines(keepends=True)
     first = next((line for line in lines if line.strip()), "")
     try:
-        separator = max(",;\t ", key=lambda mark: len(next(csv.reader([first], delimiter=mark))) > 1)
-        cells = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        # The digits here belong to names such as "Item 2", and must not count as numbers.
+        cells = split(lines, find_separator([re.sub(r"\d", "x", first)]))
         rows = [
             (number, [cell.strip() for cell in row])
             for number, row in enumerate(cells, 1)

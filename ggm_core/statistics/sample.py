@@ -126,7 +126,7 @@ def sample_of_rows(
     if latent or (blanks and missing == "pairwise"):
         sample = _definite(sample, "polychoric" if latent else "pairwise")
     if by_pair and (blanks or treatment != "pearson"):
-        coarse = treatment != "pearson" and bool(rows.coarse.any())
+        coarse = treatment not in ("pearson", "logratio") and bool(rows.coarse.any())
         sample = replace(
             sample,
             information=information_in(

@@ -198,7 +198,7 @@ def _with_roles(columns: list[Column], table: RawTable, outside: dict[str, Messa
             why = why or roles.why_not_a_variable(typed, column.numbers, j == 0, headed)
         elif column.name not in outside and (person := roles.why_not_words(typed, column)):
             column, why = replace(column, content="text"), person
-        if column.text is None and cells.text is not None and (why or table.layout.format == "spss"):
+        if column.text is None and cells.text is not None and (why or table.layout.has_labels):
             column = replace(column, text=shown_text(_hidden(cells, column.numbers)))
         if why == reason("date"):
             column = replace(column, content="date")
