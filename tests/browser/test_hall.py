@@ -107,7 +107,7 @@ def test_the_recovery_lab_scores_what_it_draws(visit, language, singular):
 
 def test_the_lab_shows_pearson_fail_and_hands_on_its_sample(visit):
     user = visit("recovery").choose("Form of the rows", "Typing slips").slide_to("700")
-    assert user.edges("estimate") != user.edges("truth")
+    assert int(user.readings("score")[1][1]) > 4
     failed = user.panel("estimate").evaluate("root => root.view.spec.edges")
     shared = path_of(user)
     assert user.press("Default").readings("score")[1][1] == "0"

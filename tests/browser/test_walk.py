@@ -86,7 +86,7 @@ class Walk:
     def check(self):
         fit = self.fit
         expect(self.user.main).to_contain_text(
-            f"{fit.data.name}: {len(fit.model.names)} variables, n = {fit.n}."
+            f"{fit.data.name}: {len(fit.model.names)} variables, n = {round(fit.n)}."
         )
         expect(self.user.main).to_contain_text(f"Method: {fit.settings.estimator.title}")
         assert self.user.edges() == pairs(fit.graph) and self.user.errors() == []
