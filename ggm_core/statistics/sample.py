@@ -115,7 +115,7 @@ def sample_of_rows(
         values, Z = np.where(scores.slips, np.nan, values)[kept], Z[kept]
     Z, rule = matrices.z_scores(Z), "pairwise" if latent else missing
     found = moments(rows.names, values, Z, rule, treatment, pulse)
-    n = found.n * len(kept) / len(Z)
+    n = len(kept) if found.n == len(Z) else found.n * len(kept) / len(Z)
     if blanks := int(np.isnan(rows.values).sum()):
         notices.append(Message(f"sample.{rule}", {"count": blanks, "rows": len(kept), "n": round(n, 1)}))
     R = latent_correlation(values, rows.ordinal, found.correlation, pulse) if latent else found.correlation

@@ -43,6 +43,8 @@ class Pipeline:
         study = edits.settings(saved.fit.settings)(study)
         for result in saved.current_results:
             study = edits.showing(result)(study)
+        table = {column.name: column.used for column in saved.fit.data.columns}
+        study = edits.entries("used", {name: table[name] for name in saved.decided if name in table})(study)
         maps = {"groups": saved.groups, "layout": saved.positions or {}, "pinned": saved.pinned}
         study = edits.setting(**{name: FrozenMap(one) for name, one in maps.items()})(study)
         return replace(
@@ -90,14 +92,14 @@ class Pipeline:
         continuous = tuple(
             one.name for one in usable if not study.ordinal[one.name] and one.kind == "ordinal"
         )
-        covariates = study.covariates(table)
+        settings = study.settings(table)
 
         def edited() -> Dataset:
             data = table if names == table.names else table.select(names)
             data = data.declare(ordinal, continuous) if ordinal or continuous else data
-            return prepared(data if n == data.matrix_n else data.with_n(n), Settings(covariates=covariates))
+            return prepared(data if n == data.matrix_n else data.with_n(n), settings)
 
-        return self._data.get((table, names, ordinal, continuous, n, covariates), edited)
+        return self._data.get((table, names, ordinal, continuous, n, _before_the_method(settings)), edited)
 
     def fit(self, study: Study, progress: Progress = quiet) -> Fit:
         """A saved analysis gives its own fits, whatever the estimator would choose today."""
@@ -109,7 +111,7 @@ class Pipeline:
                 for fit in (saved.fit, *(result.fit for result in saved.results)):
                     if fit.settings == settings and same_data(fit.data, data):
                         return fit
-            inputs = (data, *(getattr(settings, name) for name in SHARED))
+            inputs = (data, _before_the_method(settings))
             sample = self._samples.get(inputs, lambda: sample_of(data, settings, progress))
             return fit_sample(data, sample, settings, progress)
 
@@ -119,3 +121,9 @@ class Pipeline:
         """For the screen: a drag or a finished run, which change no panel, give the same object."""
         look = (self.fit(study, progress), study.view, study.size, study.colour, study.groups, study.layout)
         return self._pictures.get(look, lambda: Picture(*look))
+
+
+def _before_the_method(settings: Settings) -> tuple[object, ...]:
+    """All that the columns in use and the sample depend on."""
+    method = settings.estimator
+    return method.reproduces_r, method.keeps_every_edge, *(getattr(settings, name) for name in SHARED)

@@ -63,6 +63,7 @@ def analysis_bytes(subject: Fit | Picture, *more: Analysis) -> bytes:
         "version": VERSION,
         "view": asdict(picture.view) | {"size": picture.size, "colour": picture.colour},
         "groups": dict(picture.groups),
+        "decided": sorted(picture.decided),
         "positions": picture.spring,
         "pinned": {name: place for name, place in picture.pinned.items() if name in fit.model.names},
         "fits": [stored_fit(one) | {"roles": stored_roles(one.data)} for one in fits],
@@ -149,6 +150,7 @@ def _picture(record: Record) -> Picture:
         _places(record["positions"]),
         _places(record["pinned"]),
         tuple(restored_result(result, fits[result["fit"]]) for result in record["results"]),
+        frozenset(map(str, record["decided"])),
     )
 
 
