@@ -102,6 +102,14 @@ class Names(Option):
 
 
 @dataclass(frozen=True, eq=False)
+class Name(Option):
+    """The name of one column, or ``None``."""
+
+    def checked(self, value: Any) -> str | None:
+        return None if value is None else str(value)
+
+
+@dataclass(frozen=True, eq=False)
 class Edges(Option):
     """A ``Graph``, or pairs of names with anything after them, such as ``Fit.edges``. It has no default."""
 

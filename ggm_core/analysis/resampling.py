@@ -19,7 +19,8 @@ from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, partial_correlation
 from ggm_core.options import Count
 from ggm_core.progress import Progress, quiet
-from ggm_core.statistics.rows import Rows, rows_of
+from ggm_core.statistics.dependence.sampling import rows_in_design
+from ggm_core.statistics.rows import Rows
 from ggm_core.text import Message
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ def require_rows(fit: Fit) -> None:
 
 
 def resampled_rows(fit: Fit) -> Rows:
-    return rows_of(fit.data, fit.settings.covariates)
+    return rows_in_design(fit.data, fit.sample.design, fit.settings.covariates)[0]
 
 
 def refit(rows: Rows, settings: Settings, treatment: str) -> Array:

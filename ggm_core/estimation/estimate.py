@@ -1,5 +1,7 @@
 """From a table to a fitted model."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,14 +9,19 @@ import pandas as pd
 
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
-from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.fit import BETWEEN, TEMPORAL, Fit
+from ggm_core.estimation.network import Network
 from ggm_core.estimation.settings import BLANKS, Settings
+from ggm_core.model.arrays import partial_correlation
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.progress import Progress, quiet
+from ggm_core.statistics.dependence.noticing import find_design, without_design_columns
+from ggm_core.statistics.dependence.sampling import dependent_sample, rows_in_design
 from ggm_core.statistics.redundant import without_redundant
-from ggm_core.statistics.rows import Rows, holds_shares, rows_of
+from ggm_core.statistics.rows import Rows, holds_shares
 from ggm_core.statistics.sample import Sample, sample_of_matrix, sample_of_rows
 from ggm_core.statistics.treatments import AUTO, IN_R, Pulse
+from ggm_core.text import Message
 
 
 def estimate(
@@ -66,6 +73,7 @@ def fit_with(data: Dataset, settings: Settings, progress: Progress = quiet) -> F
 def prepared(data: Dataset, settings: Settings) -> Dataset:
     """The data less any column that repeats others; refused unless two variables are left to draw."""
     data.check_enough()
+    data = without_design_columns(data, settings.design, *_design_columns(settings), settings.covariates)
     by_default = settings.correlation == AUTO and not settings.estimator.reproduces_r
     shares = (by_default or settings.correlation == "logratio") and holds_shares(data, settings.covariates)
     data = without_redundant(data, settings.covariates, shares)
@@ -76,8 +84,11 @@ def prepared(data: Dataset, settings: Settings) -> Dataset:
 
 
 def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> Sample:
+    design = find_design(data, settings.design, *_design_columns(settings), settings.covariates)
     if not data.is_matrix:
-        return sample_under(rows_of(data, settings.covariates), settings, pulse=lambda: progress(0.0))
+        rows, notices = rows_in_design(data, design, settings.covariates)
+        sample = sample_under(rows, settings, pulse=lambda: progress(0.0))
+        return replace(sample, design=design, notices=(*sample.notices, *notices, *design.notices[::-1]))
     if settings.correlation not in (AUTO, "pearson"):
         raise GGMError("correlation_needs_rows", correlation=settings.correlation)
     return sample_of_matrix(data, settings.covariates)
@@ -90,10 +101,50 @@ def sample_under(
     correlation, as_in_r = treatment or settings.correlation, settings.estimator.reproduces_r
     if as_in_r and correlation == AUTO:
         correlation = "pearson"
-    return sample_of_rows(rows, settings.missing, correlation, pulse, not as_in_r or correlation not in IN_R)
+    by_pair = not as_in_r or correlation not in IN_R
+    if rows.person is None:
+        return sample_of_rows(rows, settings.missing, correlation, pulse, by_pair)
+    return dependent_sample(
+        rows, settings.missing, correlation, pulse, by_pair, settings.estimator.keeps_every_edge
+    )
 
 
 def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:
     omega, outcome = settings.estimator.fit(sample, settings, progress)
     model = Gaussian.from_precision(omega / np.outer(sample.std, sample.std), sample.means, sample.names)
+    networks, warnings = design_networks(sample, settings)
+    outcome = replace(
+        outcome,
+        summary=(*_design_account(sample, networks), *outcome.summary),
+        warnings=(*outcome.warnings, *warnings),
+        other_networks={**networks, **outcome.other_networks},
+    )
     return Fit(model, data, sample, settings, **vars(outcome))
+
+
+def _design_account(sample: Sample, networks: dict[str, Network]) -> Iterator[Message]:
+    if TEMPORAL in networks:
+        yield Message("summary.temporal_dense" if networks[TEMPORAL].weights.all() else "summary.temporal")
+    if sample.between and BETWEEN in networks:
+        yield Message(
+            "summary.between", {"n": round(sample.between.n), "effective": round(sample.between.effective_n)}
+        )
+
+
+def design_networks(sample: Sample, settings: Settings) -> tuple[dict[str, Network], list[Message]]:
+    """The temporal network and the one between people, where the design has them, or why one is missing."""
+    networks = {}
+    if sample.temporal is not None:
+        networks[TEMPORAL] = Network(sample.names, sample.temporal, directed=True, weight="coefficient")
+    if between := sample.between:
+        try:
+            weights = partial_correlation(settings.estimator.fit(between, settings, quiet)[0])
+        except GGMError as error:
+            return networks, [Message("design.no_between", {"cause": error.message})]
+        columns = {"sample_correlation": between.correlation}
+        networks[BETWEEN] = Network(sample.names, weights, edge_columns=columns, weight="partial_correlation")
+    return networks, []
+
+
+def _design_columns(settings: Settings) -> tuple[str | None, str | None, str | None]:
+    return settings.id, settings.time, settings.day

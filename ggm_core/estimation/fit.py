@@ -22,6 +22,7 @@ from ggm_core.text import Message
 
 MAIN = "partial"
 """The name of the network of ``Fit.model``, whose weights are the partial correlations."""
+TEMPORAL, BETWEEN = "temporal", "between"
 # A change in a correlation that would show in a graph. Ranking ordinary answers moves them by less.
 _WORTH_SAYING = 0.08
 
@@ -53,7 +54,9 @@ class Fit(Outcome):
     @property
     def chosen_settings(self) -> Settings:
         """With what "auto" chose in its place."""
-        return self.settings.changed(correlation=self.sample.treatment)
+        design = self.sample.design
+        columns = {role: getattr(design, role) for role in ("id", "time", "day")}
+        return self.settings.changed(correlation=self.sample.treatment, design=design.kind, **columns)
 
     @property
     def effective_n(self) -> float:
@@ -83,7 +86,7 @@ class Fit(Outcome):
     def _distortion(self) -> tuple[Message, ...]:
         """Says so if Pearson correlations were used where the default's would differ."""
         sample, settings = self.sample, self.settings
-        if not sample.rows or sample.treatment != "pearson" or sample.choice:
+        if not sample.rows or sample.treatment != "pearson" or sample.choice or sample.design.dependent:
             return ()
         treatment, choice = chosen_treatment(sample.rows)
         if treatment == "pearson":

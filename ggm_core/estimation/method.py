@@ -50,6 +50,8 @@ class Method:
     """Whether the estimate is the lasso's at ``Outcome.penalty``, so that a slider of λ can start from it."""
     reproduces_r: bool = False
     """Whether it is there to give R's answer, so that "auto" means Pearson correlations and R's n."""
+    keeps_every_edge: bool = False
+    """Whether it selects nothing, so that a series also gets every lagged effect."""
     rank: float = 100
 
 

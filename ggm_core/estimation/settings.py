@@ -5,7 +5,8 @@ from typing import Any
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.method import METHODS, Method
-from ggm_core.options import Choice, Count, Edges, Names, Option, named
+from ggm_core.options import Choice, Count, Edges, Name, Names, Option, named
+from ggm_core.statistics.design import DESIGNS
 from ggm_core.statistics.sample import BLANK_RULES, CORRELATIONS
 from ggm_core.statistics.treatments import AUTO
 from ggm_core.text import Message
@@ -37,14 +38,29 @@ BLANKS = Choice(
     hints=named("statistics.when", BLANK_RULES),
 )
 COVARIATES = Names("covariates", (), Message("statistics.covariates"))
-SHARED: dict[str, Option] = {option.name: option for option in (BLANKS, CORRELATION, COVARIATES, SEED)}
+_EPSKAMP_2018 = (
+    "Epskamp, S., Waldorp, L. J., Mõttus, R. and Borsboom, D. (2018). The Gaussian graphical model in "
+    "cross-sectional and time-series data. Multivariate Behavioral Research, 53, 453–480."
+)
+DESIGN = Choice(
+    "design",
+    AUTO,
+    Message("design.label"),
+    choices=named("design.name", DESIGNS),
+    hints=named("design.when", DESIGNS),
+    cited={"series": _EPSKAMP_2018, "repeated": _EPSKAMP_2018},
+)
+DESIGN_COLUMNS = tuple(Name(name, None, Message(f"design.column.{name}")) for name in ("id", "time", "day"))
+SHARED: dict[str, Option] = {
+    option.name: option for option in (BLANKS, CORRELATION, COVARIATES, DESIGN, *DESIGN_COLUMNS, SEED)
+}
 """The options that every method has."""
-ROWS_ONLY = (CORRELATION.name, BLANKS.name)
+ROWS_ONLY = (CORRELATION.name, BLANKS.name, DESIGN.name, *(option.name for option in DESIGN_COLUMNS))
 """Those that mean nothing for a matrix."""
 
 
 class Settings:
-    """A method with its own options, and ``missing``, ``correlation``, ``covariates`` and ``seed``.
+    """A method with its own options, and those in ``SHARED``.
 
     An option of the method's that is left as ``None`` takes its default. One of another method is refused,
     and reads as ``None``. Settings are immutable and hashable.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ggm_core.data.dataset import Dataset
+from ggm_core.estimation.estimate import sample_under
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.network import Network
 from ggm_core.estimation.settings import Settings
@@ -15,6 +16,9 @@ from ggm_core.estimation.significance import PairTests
 from ggm_core.estimation.tuning import Tuning
 from ggm_core.model.arrays import frozen
 from ggm_core.model.gaussian import Gaussian
+from ggm_core.statistics.dependence.noticing import find_design
+from ggm_core.statistics.dependence.sampling import rows_in_design
+from ggm_core.statistics.design import Design
 from ggm_core.statistics.information import Information
 from ggm_core.statistics.rows import rows_of
 from ggm_core.statistics.sample import Sample, rows_in_use
@@ -25,6 +29,7 @@ Record = dict[str, Any]
 
 _NUMBERS = {"penalty": float, "intensity": float, "deviance": float, "df": int, "p_value": float}
 _TESTS = ("partial_correlation", "p_value", "adjusted", "lower", "upper")
+_DESIGN = ("kind", "id", "time", "day")
 _TYPES = ("<f8", "<f4", "<i4")
 
 
@@ -112,6 +117,7 @@ def stored_sample(sample: Sample) -> Record:
         **{name: stored_array(getattr(sample, name)) for name in ("means", "std", "correlation")},
         "notices": stored_messages(sample.notices),
         "treatment": sample.treatment,
+        "design": {name: getattr(sample.design, name) for name in _DESIGN},
         "choice": sample.choice and sample.choice.worded(),
         "discounts": stored_messages(sample.discounts),
         "information": sample.information
@@ -127,6 +133,13 @@ def _restored_sample(stored: Record, names: tuple[str, ...], data: Dataset, sett
     p, sizes = len(names), stored["information"]
     if not 1 < stored["n"] < np.inf or stored["treatment"] not in TREATMENTS:
         raise ValueError(stored["n"])
+    design, rows = Design(), None
+    if stored["design"]["kind"] != design.kind:
+        design = find_design(data, **stored["design"], covariates=settings.covariates)
+        levels = rows_in_design(data, design, settings.covariates)[0]
+        rows = sample_under(levels, settings, stored["treatment"]).rows
+    elif not data.is_matrix:
+        rows = rows_in_use(rows_of(data, settings.covariates), settings.missing)[0]
     return Sample(
         names,
         stored["n"],
@@ -134,11 +147,12 @@ def _restored_sample(stored: Record, names: tuple[str, ...], data: Dataset, sett
         restored_array(stored["std"], (p,)),
         restored_array(stored["correlation"], (p, p)),
         restored_messages(stored["notices"]),
-        None if data.is_matrix else rows_in_use(rows_of(data, settings.covariates), settings.missing)[0],
+        rows,
         stored["treatment"],
         stored["choice"] and Message.stored(stored["choice"]),
         restored_messages(stored["discounts"]),
         sizes and Information(**{name: restored_array(n, (p, p)) for name, n in sizes.items()}),
+        design=design,
     )
 
 

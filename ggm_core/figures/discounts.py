@@ -50,6 +50,8 @@ def discount_table(fit: Fit, language: str = "en") -> Table:
 
 
 def _cases_in_use(fit: Fit) -> NDArray[np.intp]:
+    if fit.sample.rows and fit.sample.rows.places is not None:
+        return fit.sample.rows.places
     blank = np.isnan(rows_of(fit.data, fit.settings.covariates).values)
     return np.flatnonzero(~(blank.any(axis=1) if fit.settings.missing == "listwise" else blank.all(axis=1)))
 

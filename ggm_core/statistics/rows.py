@@ -30,6 +30,19 @@ class Rows:
     variable_count: int
     shares: bool = False
     """Whether the variables are parts of one whole, though perhaps not all of its parts."""
+    person: NDArray[np.intp] | None = None
+    """For dependent rows, sorted by person and time: each row's person, numbered from 0 with no gap."""
+    tick: NDArray[np.intp] | None = None
+    """Each row's step in time, if they have an order. Neighbours differ by 1."""
+    places: NDArray[np.intp] | None = None
+    """For dependent rows, each one's place in the table."""
+
+    @property
+    def follows(self) -> NDArray[np.bool_]:
+        """Whether each row comes one step after the row above it."""
+        if self.tick is None or self.person is None:
+            return np.zeros(len(self.values), bool)
+        return np.r_[False, (np.diff(self.tick) == 1) & (np.diff(self.person) == 0)]
 
     @cached_property
     def coarse(self) -> NDArray[np.bool_]:
@@ -43,8 +56,16 @@ class Rows:
         return coarse
 
     def take(self, indices: NDArray[np.intp]) -> "Rows":
+        """Dependent rows must be taken in order. A person who is taken twice in a row counts as two."""
         # Stored by column, which makes the sums down the columns several times faster.
-        return replace(self, values=self.values.T.take(indices, axis=1).T)
+        taken = replace(self, values=self.values.T.take(indices, axis=1).T)
+        if self.places is not None:
+            taken = replace(taken, places=self.places[indices])
+        if self.person is None:
+            return taken
+        another = (np.diff(self.person[indices]) != 0) | (np.diff(indices) <= 0)
+        tick = None if self.tick is None else self.tick[indices]
+        return replace(taken, person=np.cumsum(np.r_[0, another])[: len(indices)], tick=tick)
 
     def adjusted(self) -> Array:
         """The variables less their regression on the covariates, with their means and blanks kept."""

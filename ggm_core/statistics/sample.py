@@ -14,6 +14,7 @@ from ggm_core.model.names import positions
 from ggm_core.statistics import correlation as matrices
 from ggm_core.statistics.blanks import FEWEST_TO_ESTIMATE, moments
 from ggm_core.statistics.coarseness import hermite_terms
+from ggm_core.statistics.design import Design
 from ggm_core.statistics.information import Information, information_in
 from ggm_core.statistics.polychoric import latent_correlation, reliabilities
 from ggm_core.statistics.robust import Scores
@@ -50,6 +51,10 @@ class Sample:
     """``hermite_terms``, where the correlations are those of scored answers and stand for latent ones."""
     steadier: "Sample | None" = field(default=None, repr=False)
     """Polychoric correlations are too noisy to choose or test a whole graph with. This sample is for that."""
+    design: Design = field(default_factory=Design)
+    """If the rows are dependent, ``rows`` and the correlations are those of what is new in each."""
+    temporal: Array | None = field(default=None, repr=False)
+    between: "Sample | None" = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name in ("means", "std", "correlation"):

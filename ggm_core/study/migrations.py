@@ -12,7 +12,8 @@ from ggm_core.study.stored_data import restored_table, with_roles
 
 def _from_version_1(old: Record) -> Record:
     """Version 1 has one fit and no results. It holds neither the sample nor the tests, but all they need."""
-    table, settings = old["data"], Settings(**old["settings"])
+    # It took all rows as independent.
+    table, settings = old["data"], Settings(**old["settings"], design="independent")
     roles = {
         "n": table["n"],
         "reasons": [column["reason"] for column in table["columns"]],

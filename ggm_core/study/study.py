@@ -7,7 +7,7 @@ from typing import Any
 from ggm_core.data.dataset import Dataset
 from ggm_core.data.options import ReadOptions
 from ggm_core.estimation.method import METHODS
-from ggm_core.estimation.settings import DEFAULT_METHOD, ROWS_ONLY, SHARED, Settings
+from ggm_core.estimation.settings import DEFAULT_METHOD, DESIGN_COLUMNS, ROWS_ONLY, SHARED, Settings
 from ggm_core.figures.linked import View
 from ggm_core.options import Edges
 from ggm_core.statistics.rows import can_adjust_for
@@ -62,6 +62,8 @@ class Study:
     def settings(self, data: Dataset) -> Settings:
         """As far as they apply to these data."""
         shared: Mapping[str, Any] = self.shared | {"covariates": self.covariates(data)}
+        known = {column.name for column in data.columns}
+        shared = {**shared, **{one.name: None for one in DESIGN_COLUMNS if shared[one.name] not in known}}
         if data.is_matrix:
             shared = {name: value for name, value in shared.items() if name not in ROWS_ONLY}
         own, drawn = self.own_options(), set(data.names) - set(shared["covariates"])

@@ -35,6 +35,7 @@ register_method(
         fit,
         sources=(DEMPSTER_1972,),
         reproduces_r=True,
+        keeps_every_edge=True,
         rank=6,
     )
 )

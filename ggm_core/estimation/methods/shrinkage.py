@@ -35,6 +35,7 @@ register_method(
         fit,
         sources=(SCHAFER_2005,),
         reproduces_r=True,
+        keeps_every_edge=True,
         rank=5,
     )
 )
