@@ -28,7 +28,7 @@ PEERS = {
     "ggmModSelect": _PAIRWISE
     + "ggmModSelect(R, n, stepwise = FALSE, checkPD = FALSE, verbose = FALSE)$graph",
     "huge": "x[is.na(x)] <- colMeans(x, na.rm = TRUE)[col(x)[is.na(x)]]; "
-    'huge.select(huge(x, method = "mb", verbose = FALSE), verbose = FALSE)$refit',
+    'huge.select(huge(scale(x), method = "mb", verbose = FALSE), verbose = FALSE)$refit',
 }
 # huge.npn would rank the blanks highest, so they are put back. A peer that fails draws no edge.
 _ESTIMATE = """
@@ -58,7 +58,12 @@ def tables(form: str, seed: int, draws: int) -> list[tuple[Gaussian, Array]]:
 
 
 def ours(rows: Array, correlation: str) -> Array:
-    return np.asarray(estimate(Dataset.from_values(rows), correlation=correlation).model.partial_correlation)
+    """A column that is set aside, as Pearson sets the last share aside, has no edge."""
+    data, weights = Dataset.from_values(rows), np.zeros((rows.shape[1],) * 2)
+    model = estimate(data, correlation=correlation).model
+    kept = [data.names.index(name) for name in model.names]
+    weights[np.ix_(kept, kept)] = model.partial_correlation
+    return weights
 
 
 def peer(name: str, npn: bool, samples: list[Array]) -> list[Array]:

@@ -25,6 +25,8 @@ class Design:
     order: NDArray[np.intp] | None = field(default=None, repr=False)
     person: NDArray[np.intp] | None = field(default=None, repr=False)
     tick: NDArray[np.intp] | None = field(default=None, repr=False)
+    occasion: NDArray[np.intp] | None = field(default=None, repr=False)
+    """Numbers the different times, where there is a column of them."""
     notices: tuple[Message, ...] = ()
     """What was found, or the question that could not be settled."""
 

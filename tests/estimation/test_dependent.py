@@ -87,6 +87,12 @@ def test_short_diaries_give_all_three_networks_without_the_bias_of_centring():
     assert fit.sample.between.n == 400
 
 
+def test_an_occasion_that_lifts_everyone_makes_no_edge():
+    frame, within, *_ = diary(300, 3, lost=0.1)
+    lifted = frame.assign(**{name: frame[name] + 3 * (frame["time"] == 2) for name in within.names})
+    assert pairs(estimate(lifted).graph) == pairs(estimate(frame).graph)
+
+
 def test_people_who_do_not_differ_get_no_network_from_the_noise_in_their_means():
     rows = autoregressive(TRUTH, TEMPORAL, 6, 500).reshape(-1, 8)
     frame = pd.DataFrame(rows, columns=TRUTH.names).assign(id=np.arange(3000) // 6, time=np.arange(3000) % 6)

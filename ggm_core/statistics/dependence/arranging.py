@@ -40,7 +40,8 @@ def arranged(data: Dataset, id: str | None, time: str | None, day: str | None) -
     if time and len(repeated) > _MOST_REPEATED * len(order):
         raise GGMError("time_repeats", name=time, cell=data.labels(time)[order[repeated[0]]])
     tick = ticks(times if time else np.arange(len(order), dtype=float), same, dated)
+    occasion = np.unique(np.c_[days, times], axis=0, return_inverse=True)[1] if time else None
     notices = (
         (Message("design.unplaced", {"count": data.rows - len(order)}),) if len(order) < data.rows else ()
     )
-    return Design("repeated" if id else "series", id, time, day, order, person, tick, notices)
+    return Design("repeated" if id else "series", id, time, day, order, person, tick, occasion, notices)

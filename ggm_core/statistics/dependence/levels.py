@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import chdtri, ndtr
 
 from ggm_core.model.arrays import Array
 from ggm_core.statistics.correlation import z_scores
@@ -21,11 +22,13 @@ _IN_COMPANY = 1.5
 _CLEARLY = 3.0
 # In standard errors. Among twenty series with no trend, about one table in fifty reaches it.
 _TREND = 3.3
+# With this many, an occasion's own mean takes no more than a twentieth of its rows' variance.
+_PEOPLE_AN_OCCASION = 20
 # A person's level can be told from a wandering one only over this many steps.
 _FEWEST_STEPS = 25
 
 
-def stationary(rows: Rows, clock: Array) -> tuple[Rows, list[Message]]:
+def stationary(rows: Rows, clock: Array, occasion: Indices | None) -> tuple[Rows, list[Message]]:
     """``clock`` is each row's time, or its place among its person's rows."""
     values, p, notices = np.array(rows.values), rows.variable_count, []
     names = np.array(rows.names[:p], object)
@@ -42,6 +45,9 @@ def stationary(rows: Rows, clock: Array) -> tuple[Rows, list[Message]]:
                 notices.append(
                     Message(f"design.{code}", {"names": tuple(names[chosen][:3]), "count": int(chosen.sum())})
                 )
+    if occasion is not None and (shifts := _occasion_effects(own, person, occasion)) is not None:
+        own -= shifts
+        return replace(rows, values=values), [*notices, Message("design.occasions")]
     trend, left = _trend(own, person, clock)
     rho = np.clip(_autocorrelation(left, follows), 0, 0.98)
     explained = np.nansum(trend * trend, axis=0) / np.maximum(np.nanmean(left * left, axis=0), 1e-300)
@@ -57,6 +63,22 @@ def person_means(values: Array, person: Indices) -> Array:
     sums = np.stack([np.bincount(person, column) for column in np.where(seen, values, 0).T], axis=1)
     counts = np.stack([np.bincount(person, column) for column in seen.T], axis=1)
     return np.asarray(sums / np.where(counts > 0, counts, np.nan))
+
+
+def _occasion_effects(values: Array, person: Indices, occasion: Indices) -> Array | None:
+    """What each occasion adds for everyone, if many people share the occasions and some variable shows it."""
+    count = int(occasion.max()) + 1
+    if count < 2 or len(occasion) < _PEOPLE_AN_OCCASION * count:
+        return None
+    shifts = np.zeros_like(values)
+    # Where people miss occasions, the two sets of means are found by turns.
+    for _ in range(5):
+        centred = values - person_means(values - shifts, person)[person]
+        shifts = np.nan_to_num(person_means(centred, occasion))[occasion]
+    seen = values == values
+    explained = np.sum((seen * (shifts - shifts.mean(axis=0))) ** 2, axis=0)
+    left = np.nansum((centred - shifts) ** 2, axis=0) / np.maximum(seen.sum(axis=0) - person.max() - count, 1)
+    return shifts if (explained > left * chdtri(count - 1, ndtr(-_TREND))).any() else None
 
 
 def _trend(values: Array, person: Indices, clock: Array) -> tuple[Array, Array]:

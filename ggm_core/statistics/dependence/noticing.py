@@ -133,10 +133,12 @@ def _in_time(
         yield arranged(data, id, time, day)
         return
     outers = [day] if day else [one.name for one in clocks if _DAY.fullmatch(one.name)]
-    pairs = [(one.name, outer) for outer in outers for one in clocks if one.name not in outers]
-    for inner, outer in [*pairs, *((one.name, None) for one in clocks if not day)]:
+    pairs: list[tuple[str, str | None]] = [
+        (one.name, outer) for outer in outers for one in clocks if one.name not in outers
+    ]
+    for inner, within in [*pairs, *((one.name, None) for one in clocks if not day)]:
         with suppress(GGMError):
-            design = arranged(data, id, inner, outer)
+            design = arranged(data, id, inner, within)
             if _steps(design) >= 1 and len(np.asarray(design.order)) > data.rows / 2:
                 yield design
     if id and not day:

@@ -24,9 +24,9 @@ from ggm_core.text import Message
 _FEWEST_PEOPLE = 8
 # With fewer people for each variable, taking the noise out of their means adds more than it removes.
 _PEOPLE_A_VARIABLE = 3
-# In no direction is more of the means' variance than this put down to noise, so that an inverse is left.
+# In no direction is more of the means' variance than this put down to noise, so that some is left.
 _MOST_NOISE = 0.9
-# Nor more than this above its mean share. The directions in which the means vary least do so partly by chance.
+# Nor more than this above its mean share. Where the means vary least, that is partly chance.
 _SPREAD = 0.15
 # These act on the rows as they were recorded, and what is new in their result needs nothing more.
 _OF_LEVELS = ("logratio",)
@@ -48,7 +48,7 @@ def rows_in_design(
         if design.tick is None
         else np.cumsum(np.minimum(np.diff(design.tick, prepend=0), 10))
     )
-    return stationary(rows, (steps - steps[first]).astype(float))
+    return stationary(rows, (steps - steps[first]).astype(float), design.occasion)
 
 
 def dependent_sample(

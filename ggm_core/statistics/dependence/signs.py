@@ -29,7 +29,7 @@ def fading(values: Array, person: Indices) -> float:
     """
     values = _some(values)
     person = person[: len(values)]
-    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1)]
+    fresh = np.r_[True, np.diff(np.nan_to_num(values), axis=0).any(axis=1)]
     values, person = values[fresh][:, ~_sort_keys(values)], person[fresh]
     k = _FARTHER
     inside = person[k:] == person[:-k]
