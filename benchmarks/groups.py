@@ -10,6 +10,7 @@ from benchmarks.table import header, row
 from ggm_core import Dataset, Gaussian, compare
 from ggm_core.model.arrays import Array
 from ggm_core.model.forms import bent
+from ggm_core.model.series import autoregressive, random_temporal
 
 Bend = Callable[[Array, int], Array]
 
@@ -38,6 +39,13 @@ ESTIMATORS: dict[str, dict[str, Any]] = {
     "`full`": {"method": "full"},
     "`full`, polychoric": {"method": "full", "correlation": "polychoric"},
     "`ebicglasso`": {"method": "ebicglasso"},
+}
+# The people, their rows, and which rows are in the second group.
+DESIGNS: dict[str, tuple[int, int, Callable[[Any, Any], Any]]] = {
+    "Different people": (30, 20, lambda person, _: person >= 18),
+    "The same people, a row in each": (80, 2, lambda _, time: time > 0),
+    "The same people, 20 rows and 10": (20, 30, lambda _, time: time >= 20),
+    "Periods of a series": (1, 250, lambda _, time: time >= 150),
 }
 
 
@@ -71,6 +79,33 @@ def rejected(case: str, tables: int, size: int = 6, closing: float = 0.0, **opti
     return np.asarray((p_values <= 0.05).mean(axis=0))
 
 
+def dependent_table(design: str, seed: int, size: int = 4, case: str = "Means and spreads") -> Dataset:
+    """Two groups with one network. Each person's own differs a little from it, in both groups alike."""
+    people, steps, second = DESIGNS[design]
+    random, model = np.random.default_rng([seed, 1]), chain(size)
+    rows = autoregressive(model, random_temporal(size, seed), steps, people, seed)
+    if people > 1:
+        rows = rows @ (np.eye(size) + 0.2 * random.standard_normal((people, size, size)))
+        rows += model.sample(people, seed + 1)[:, None]
+    values = rows.reshape(-1, size) / rows.std(axis=(0, 1))
+    person, time = np.divmod(np.arange(len(values)), steps)
+    later = second(person, time)
+    for bend, group in zip(CASES[case], (~later, later), strict=True):
+        values[group] = bend(values[group], seed)
+    frame = pd.DataFrame(values).add_prefix("x").assign(id=person, time=time, arm=np.where(later, "b", "a"))
+    return Dataset.from_frame(frame if people > 1 else frame.drop(columns="id"))
+
+
+def rejected_under(design: str, tables: int, case: str = "Means and spreads", **options: Any) -> Array:
+    """The shares of ``dependent_table``s in which global strength and the largest difference differ."""
+    options |= {"id": "id" if DESIGNS[design][0] > 1 else None, "time": "time", "permutations": PERMUTATIONS}
+    results = (
+        compare(dependent_table(design, seed, case=case), "arm", seed=seed, **options)
+        for seed in range(FIRST_SEED, FIRST_SEED + tables)
+    )
+    return np.asarray(np.mean([[one.strength_p <= 0.05, one.largest_p <= 0.05] for one in results], axis=0))
+
+
 def main() -> None:
     header("Groups", "Estimator", "Tables", "Strength", "Largest", "Any edge", "Power")
     for case in CASES:
@@ -79,3 +114,7 @@ def main() -> None:
                 tables = 500 if name == "`full`" else 200
                 shares = (*rejected(case, tables, **options), rejected(case, 50, closing=0.4, **options)[1])
                 row(case, name, tables, *(f"{share:.1%}" for share in shares))
+    print()
+    header("Dependent rows, `full`", "Tables", "Strength", "Largest")
+    for design in DESIGNS:
+        row(design, 300, *(f"{share:.1%}" for share in rejected_under(design, 300, method="full")))

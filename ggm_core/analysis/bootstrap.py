@@ -2,37 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, vstack
+from scipy.sparse import csc_array, csr_array
 
-from ggm_core.analysis import resampling
+from ggm_core.analysis import resampling, units
 from ggm_core.analysis.declaration import Analysis, register_analysis
+from ggm_core.analysis.draws import Draws, packed
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import STABILITY
-from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.estimate import design_networks, sample_under
+from ggm_core.estimation.fit import BETWEEN, MAIN, Fit
 from ggm_core.estimation.settings import Settings
-from ggm_core.estimation.storing import restored_array, stored_array
-from ggm_core.figures.intervals import EdgeDraws, frequency_board, interval_board
+from ggm_core.figures.intervals import EdgeDraws, design_board, frequency_board, interval_board
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
-from ggm_core.model.arrays import Array, frozen, symmetric
-from ggm_core.model.names import positions
+from ggm_core.model.arrays import Array
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows
-from ggm_core.tables import Table, pair_table
+from ggm_core.tables import Table
 from ggm_core.text import Message
-
-# Quantiles need dense columns, and this many at a time keep those to tens of megabytes.
-_PAIRS_AT_ONCE = 2000
 
 
 @register_analysis
 @dataclass(frozen=True, eq=False)
 class Bootstrap(Analysis):
-    """``weights`` has a row for each usable resample, and a column for each pair i < j.
+    """``networks`` has the draws of the fit's own network, and of its temporal and between-person ones.
+
+    ``weights``, ``frequency``, ``mean``, ``lower``, ``upper`` and ``differences`` are those of the first.
 
     An interval from a method that selects edges shows how the estimate varies. It is not a significance test.
     """
@@ -48,7 +48,7 @@ class Bootstrap(Analysis):
     fit: Fit
     resamples: int
     seed: int
-    weights: csc_array = field(repr=False)
+    networks: Mapping[str, Draws] = field(repr=False)
     unusable: tuple[resampling.Unusable, ...]
 
     @classmethod
@@ -65,9 +65,11 @@ class Bootstrap(Analysis):
         )
         results = list(resampling.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
-        weights = vstack([result for result in results if not isinstance(result, Message)], "csc")
-        weights.data.flags.writeable = False
-        return cls(fit, count, seed, weights, unusable)
+        usable, networks = [result for result in results if not isinstance(result, Message)], {}
+        for name, network in fit.networks.items():
+            if len(found := [result[name] for result in usable if name in result]) > 1:
+                networks[name] = Draws.of(network, found)
+        return cls(fit, count, seed, MappingProxyType(networks), unusable)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -75,7 +77,7 @@ class Bootstrap(Analysis):
 
     @property
     def usable(self) -> int:
-        return int(self.weights.shape[0])
+        return self.networks[MAIN].usable
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -83,71 +85,75 @@ class Bootstrap(Analysis):
         # A resample holds 1 − 1/e of the different rows.
         if 0.632 * self.fit.n < len(self.names) + 2:
             notices.append(Message("resampling.few_rows"))
+        if BETWEEN in self.fit.networks:
+            found = self.networks[BETWEEN].usable if BETWEEN in self.networks else 0
+            if found < self.usable:
+                notices.append(Message("resampling.few_between", {"count": found, "total": self.usable}))
         return tuple(notices)
 
-    @cached_property
+    @property
+    def weights(self) -> csc_array:
+        """A row for each usable resample, and a column for each pair i < j."""
+        return self.networks[MAIN].weights
+
+    @property
     def frequency(self) -> Array:
         """The share of usable resamples in which each pair is an edge."""
-        return frozen(symmetric(np.diff(self.weights.indptr) / self.usable))
+        return self.networks[MAIN].frequency
 
-    @cached_property
+    @property
     def mean(self) -> Array:
-        return frozen(symmetric(self.weights.sum(axis=0, dtype=float) / self.usable))
+        return self.networks[MAIN].mean
 
     @property
     def lower(self) -> Array:
         """The 2.5% quantile of each pair's weight."""
-        return self._intervals[0]
+        return self.networks[MAIN].lower
 
     @property
     def upper(self) -> Array:
         """The 97.5% quantile."""
-        return self._intervals[1]
+        return self.networks[MAIN].upper
 
     def differences(self, edges: Sequence[Sequence[Any]]) -> tuple[Array, Array]:
         """The ends of the 95% interval of (row's weight − column's weight), for each two of these pairs."""
-        place = symmetric(np.arange(self.weights.shape[1])).astype(int)
-        columns = [place[tuple(positions(self.names, edge[:2]))] for edge in edges]
-        draws = self.weights[:, columns].toarray().astype(float)
-        lower, upper = np.stack([_interval(column[:, None] - draws) for column in draws.T], axis=1)
-        return frozen(lower), frozen(upper)
-
-    @cached_property
-    def _intervals(self) -> tuple[Array, Array]:
-        starts = range(0, self.weights.shape[1], _PAIRS_AT_ONCE)
-        lower, upper = np.hstack(
-            [_interval(self.weights[:, k : k + _PAIRS_AT_ONCE].toarray()) for k in starts]
-        )
-        return frozen(symmetric(lower)), frozen(symmetric(upper))
+        return self.networks[MAIN].differences(edges)
 
     def account(self) -> list[Message]:
-        details = {"count": self.resamples, "seed": self.seed}
+        unit = Message(f"resampling.unit.{units.unit_of(self.fit.sample.design)}")
+        details = {"count": self.resamples, "seed": self.seed, "unit": unit}
         return [Message("stability.bootstrap_account", details), Message("stability.not_a_test")]
 
     def boards(self, look: Look) -> dict[str, Board]:
-        estimate = self.fit.model.partial_correlation
-        draws = EdgeDraws(
-            self.names, estimate, self.frequency, self.mean, self.lower, self.upper, self.differences
-        )
-        return {"frequency": frequency_board(draws, look), "intervals": interval_board(draws, look.language)}
+        others = {name: _drawn(draws) for name, draws in self.networks.items()}
+        own = others.pop(MAIN)
+        boards = {"frequency": frequency_board(own, look), "intervals": interval_board(own, look.language)}
+        return boards | ({"design_intervals": design_board(others, look.language)} if others else {})
 
     def table(self) -> Table:
-        """Every pair that the estimate or any resample chose."""
-        own = self.fit.model.partial_correlation
-        columns = {name: getattr(self, name) for name in ("frequency", "mean", "lower", "upper")}
-        # The frequency breaks the tie among the pairs that are not edges.
-        rank = np.abs(own) + 1e-9 * self.frequency
-        chosen = (own != 0) | (self.frequency > 0)
-        return pair_table(self.names, chosen, rank, {"partial_correlation": own, **columns})
+        """Each pair that the estimate or a resample chose. With several networks, a row names its own."""
+        own = self.networks[MAIN].table()
+        if len(self.networks) == 1:
+            return own
+        rows = [(name, *row) for name, draws in self.networks.items() for row in draws.table().rows]
+        titles = {name: Message(f"stability.column.{name}") for name in ("network", "weight")}
+        return Table(("network", "source", "target", "weight", *own.columns[3:]), rows, titles)
 
     @classmethod
     def json(cls, results: Sequence[Self], language: str) -> dict[str, Any]:
         (result,) = results
+        others = {
+            name: {"usable": one.usable, "frequency": one.frequency.tolist(), "edges": one.table().records()}
+            for name, one in result.networks.items()
+            if name != MAIN
+        }
         return {
             "resamples": result.resamples,
             "usable": result.usable,
             "frequency": result.frequency.tolist(),
-            "edges": result.table().records(),
+            "edges": result.networks[MAIN].table().records(),
+            "resampled": units.unit_of(result.fit.sample.design),
+            **({"resampled_networks": others} if others else {}),
         }
 
     def script(self) -> tuple[str, dict[str, Any]]:
@@ -155,20 +161,23 @@ class Bootstrap(Analysis):
 
     def stored(self) -> dict[str, Any]:
         return {
-            "weights": stored_array(self.weights.data, "<f4"),
-            "draws": stored_array(self.weights.indices, "<i4"),
-            "starts": stored_array(self.weights.indptr, "<i4"),
+            **self.networks[MAIN].stored(),
+            "networks": {
+                name: {"usable": draws.usable, **draws.stored()}
+                for name, draws in self.networks.items()
+                if name != MAIN
+            },
             "unusable": resampling.stored_unusable(self.unusable),
         }
 
     @classmethod
     def restored(cls, fit: Fit, options: Mapping[str, Any], seed: int, stored: Mapping[str, Any]) -> Self:
-        count, p = options["resamples"], len(fit.model.names)
-        unusable = resampling.restored_unusable(stored["unusable"])
-        parts = tuple(restored_array(stored[name]) for name in ("weights", "draws", "starts"))
-        weights = csc_array(parts, (count - sum(cause.count for cause in unusable), p * (p - 1) // 2))
-        weights.check_format()
-        return cls(fit, count, seed, weights, unusable)
+        count, unusable = options["resamples"], resampling.restored_unusable(stored["unusable"])
+        usable = count - sum(cause.count for cause in unusable)
+        networks = {MAIN: Draws.restored(fit.networks[MAIN], usable, stored)}
+        for name, one in stored.get("networks", {}).items():
+            networks[name] = Draws.restored(fit.networks[name], range(usable + 1).index(one["usable"]), one)
+        return cls(fit, count, seed, MappingProxyType(networks), unusable)
 
 
 def bootstrap(
@@ -197,12 +206,15 @@ def bootstrap(
 
 def _resample(
     rows: Rows, settings: Settings, treatment: str, _index: int, rng: np.random.Generator
-) -> csr_array:
-    count = len(rows.values)
-    partial = resampling.refit(rows.take(rng.integers(count, size=count)), settings, treatment)
-    return csr_array(partial[np.triu_indices(len(partial), 1)][None].astype(np.float32))
+) -> dict[str, csr_array]:
+    sample = sample_under(units.resample(rows, rng), settings, treatment)
+    others = design_networks(sample, settings)[0]
+    return {
+        MAIN: packed(resampling.fitted(sample, settings)),
+        **{name: packed(one.weights, one.directed) for name, one in others.items()},
+    }
 
 
-def _interval(draws: Array) -> Array:
-    """Quantiles of type 6, as in R's bootnet."""
-    return np.quantile(draws, [0.025, 0.975], axis=0, method="weibull")
+def _drawn(draws: Draws) -> EdgeDraws:
+    network, summaries = draws.network, (draws.frequency, draws.mean, draws.lower, draws.upper)
+    return EdgeDraws(network.names, network.weights, *summaries, draws.differences, network.directed)

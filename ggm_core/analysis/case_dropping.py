@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ggm_core.analysis import resampling
+from ggm_core.analysis import resampling, units
 from ggm_core.analysis.declaration import Analysis, register_analysis
 from ggm_core.analysis.nodes import STATISTICS, Nodes, NodeStatistic, titles
 from ggm_core.analysis.running import Subject, run
@@ -99,7 +99,8 @@ class CaseDropping(Analysis):
             Message("stability.cs_of", {"measure": _title(name), "cs": f"{cs:.2f}"})
             for name, cs in self.cs.items()
         ]
-        details = {"count": self.resamples, "seed": self.seed, "values": values}
+        unit = Message(f"resampling.unit.{units.unit_of(self.fit.sample.design)}")
+        details = {"count": self.resamples, "seed": self.seed, "values": values, "unit": unit}
         return [Message("stability.dropping_account", details)]
 
     def boards(self, look: Look) -> dict[str, Board]:
@@ -166,9 +167,9 @@ def _subsample(
     index: int,
     rng: np.random.Generator,
 ) -> Array:
-    count, drop = len(rows.values), DROPS[index % len(DROPS)]
-    chosen = rng.choice(count, round(count * (1 - drop)), replace=False)
-    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(rows.take(chosen), settings, treatment))
+    drop = DROPS[index % len(DROPS)]
+    kept = units.subsample(rows, 1 - drop, rng)
+    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(kept, settings, treatment))
     return np.array([drop, *(_correlation(values, one.compute(nodes)) for one, values in whole)])
 
 

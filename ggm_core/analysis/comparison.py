@@ -13,11 +13,13 @@ from typing import Any, Self
 import numpy as np
 
 from ggm_core.analysis import resampling
+from ggm_core.analysis.dealing import DEALS
 from ggm_core.analysis.declaration import Analysis, register_analysis
 from ggm_core.analysis.groups import Groups, global_strength, group_columns, group_sizes, rows_in_group, split
 from ggm_core.analysis.permuting import SCHEMES, STANDARDISED, Pool, pooled
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import COMPARE
+from ggm_core.analysis.units import ROWS
 from ggm_core.data.column import spell
 from ggm_core.errors import GGMError
 from ggm_core.estimation import storing
@@ -52,7 +54,7 @@ class Comparison(Analysis):
     title = Message("page.compare")
     about = Message("compare.untested")
     options = (
-        Pick("by", None, Message("compare.by"), offered=lambda fit, _: group_columns(fit.data)),
+        Pick("by", None, Message("compare.by"), offered=lambda fit, _: group_columns(fit)),
         Pick(
             "groups",
             None,
@@ -81,11 +83,13 @@ class Comparison(Analysis):
     unusable: tuple[resampling.Unusable, ...]
     scheme: str = STANDARDISED
     """What was permuted: one of ``permuting.SCHEMES``."""
+    permuted: str = ROWS
+    """What changed groups together: one of ``dealing.DEALS``."""
 
     @classmethod
     def check(cls, fit: Fit) -> None:
         resampling.require_rows(fit)
-        if not group_columns(fit.data):
+        if not group_columns(fit):
             raise GGMError("no_group_column", file=fit.data.name)
 
     @classmethod
@@ -108,7 +112,7 @@ class Comparison(Analysis):
     ) -> Self:
         groups, count = cls.preview(fit, options, lambda _: progress(0.0)), options["permutations"]
         pool = pooled(groups, seed, lambda: progress(0.0))
-        trial = partial(_shuffled, pool, groups.fits[0].settings, groups.treatment)
+        trial = partial(_shuffled, pool, groups.fits[0].settings)
         results = resampling.run_trials(trial, count, seed, workers, progress)
         observed = _differences(*(one.model.partial_correlation for one in groups.fits))
         early, usual = list(islice(results, _EARLY)), np.zeros_like(observed)
@@ -137,6 +141,7 @@ class Comparison(Analysis):
             edge_adjusted,
             unusable,
             pool.scheme,
+            pool.deal.kind,
         )
 
     @property
@@ -162,7 +167,9 @@ class Comparison(Analysis):
             "scheme": Message(f"compare.scheme.{self.scheme}"),
         }
         beyond = [] if self.scheme == STANDARDISED else [Message("compare.beyond_usual")]
-        return [Message("compare.account", details), *beyond]
+        dealt = [] if self.permuted == ROWS else [Message(f"compare.permuted.{self.permuted}")]
+        new = [Message("compare.what_is_new")] if groups.fits[0].sample.design.dependent else []
+        return [Message("compare.account", details), *dealt, *new, *beyond]
 
     @classmethod
     def remarks(cls, results: Sequence[Self]) -> list[Message]:
@@ -187,6 +194,7 @@ class Comparison(Analysis):
             "n": [fit.n for fit in groups.fits],
             "settings": {**groups.fits[0].settings.every_option(), CORRELATION.name: groups.treatment},
             "permutations": self.permutations,
+            "permuted": self.permuted,
             "notices": [notice.text(language) for notice in self.notices],
             "partial_correlation": [fit.model.partial_correlation.tolist() for fit in groups.fits],
             "global_strength": {"values": list(groups.strengths), "p_value": self.strength_p},
@@ -207,6 +215,7 @@ class Comparison(Analysis):
             "edge_adjusted": storing.stored_array(self.edge_adjusted),
             "unusable": resampling.stored_unusable(self.unusable),
             "scheme": self.scheme,
+            "permuted": self.permuted,
         }
 
     @classmethod
@@ -218,7 +227,9 @@ class Comparison(Analysis):
         )
         return cls(
             fit,
-            Groups(by, (a, b), (first, second), storing.restored_messages(stored["notices"])),
+            Groups(
+                by, (a, b), (first, second), storing.restored_messages(stored["notices"]), fit.sample.design
+            ),
             options["permutations"],
             seed,
             float(stored["strength_p"]),
@@ -227,6 +238,7 @@ class Comparison(Analysis):
             storing.restored_array(stored["edge_adjusted"], first.model.precision.shape),
             resampling.restored_unusable(stored["unusable"]),
             SCHEMES[SCHEMES.index(stored.get("scheme", STANDARDISED))],
+            DEALS[DEALS.index(stored.get("permuted", ROWS))],
         )
 
 
@@ -254,8 +266,8 @@ def compare(
     return run(Comparison, data, chosen, seed, workers, progress)
 
 
-def _shuffled(pool: Pool, settings: Settings, treatment: str, _index: int, rng: np.random.Generator) -> Array:
-    return _differences(*(resampling.refit(rows, settings, treatment) for rows in pool.dealt(rng)))
+def _shuffled(pool: Pool, settings: Settings, _index: int, rng: np.random.Generator) -> Array:
+    return _differences(*(resampling.fitted(sample, settings) for sample in pool.samples(settings, rng)))
 
 
 def _differences(a: Array, b: Array) -> Array:

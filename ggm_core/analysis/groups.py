@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ggm_core.analysis.declaration import Findings
+from ggm_core.analysis.group_rows import rows_of_groups
 from ggm_core.data.column import MOST_LEVELS, spell
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
-from ggm_core.estimation.estimate import fit_sample, prepared, sample_of, sample_under
+from ggm_core.estimation.estimate import fit_sample, prepared, sample_under
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.figures.comparison import Contrast, Tested, comparison_board
@@ -19,7 +20,8 @@ from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.progress import Progress, quiet
-from ggm_core.statistics.rows import rows_of
+from ggm_core.statistics.dependence.noticing import find_design
+from ggm_core.statistics.design import Design
 from ggm_core.statistics.sample import Sample
 from ggm_core.tables import Table, pair_table
 from ggm_core.text import Message
@@ -32,12 +34,13 @@ _ROWS_A_VARIABLE = 3
 
 @dataclass(frozen=True, eq=False)
 class Groups(Findings):
-    """Two groups of the column ``by``, each with its own fit."""
+    """Two groups of the column ``by``, each with its own fit. ``design`` is that of the whole table."""
 
     by: str
     labels: tuple[str, str]
     fits: tuple[Fit, Fit]
     cautions: tuple[Message, ...]
+    design: Design
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -81,11 +84,14 @@ def global_strength(partial: Array) -> float:
     return float(np.abs(np.triu(partial, 1)).sum())
 
 
-def group_columns(data: Dataset) -> list[str]:
-    """A column that was set aside is likelier to name groups than a variable is, so those come first."""
-    return [
-        column.name for column in sorted(data.columns, key=lambda one: one.used) if len(column.levels) > 1
-    ]
+def group_columns(fit: Fit) -> list[str]:
+    """A column that was set aside is likelier to name groups than a variable is, so those come first.
+
+    Those of the design come after the others that were set aside, and the column of people is not offered.
+    """
+    design = fit.sample.design
+    columns = sorted(fit.data.columns, key=lambda one: (one.used, one.name in design.columns))
+    return [column.name for column in columns if len(column.levels) > 1 and column.name != design.id]
 
 
 def group_sizes(data: Dataset, by: str) -> dict[str, int]:
@@ -108,24 +114,27 @@ def split(
     chosen = tuple(sizes if labels is None else dict.fromkeys(map(spell, labels)))
     if len(chosen) != 2 or not set(chosen) <= set(sizes):
         raise GGMError("choose_two_groups", name=by, known=list(sizes))
+    design = find_design(data, settings.design, settings.id, settings.time, settings.day, settings.covariates)
     settings = settings.changed(covariates=[name for name in settings.covariates if name != by])
     data = prepared(data.select([name for name in data.names if name != by]), settings)
     parts, samples = {label: rows_in_group(data, by, label) for label in chosen}, dict[str, Sample]()
-    for label, part in parts.items():
+    for label in chosen:
         if sizes[label] < FEWEST_IN_GROUP:
             raise GGMError(
                 "group_too_small", name=by, group=label, count=sizes[label], fewest=FEWEST_IN_GROUP
             )
+    own = dict(zip(chosen, rows_of_groups(data, design, by, chosen, settings.covariates), strict=True))
+    for label, (rows, _) in own.items():
         with _naming(by, label):
-            samples[label] = sample_of(part, settings, lambda _: progress(0.0))
+            samples[label] = sample_under(rows, settings, pulse=lambda: progress(0.0))
     treatment = _shared_treatment({sample.treatment for sample in samples.values()})
     fits, notices = list[Fit](), []
     for label, part in parts.items():
-        sample = samples[label]
+        sample, (rows, its_design) = samples[label], own[label]
         with _naming(by, label):
             if sample.treatment != treatment:
-                rows = rows_of(part, settings.covariates)
                 sample = sample_under(rows, settings, treatment, lambda: progress(len(fits) / 2))
+            sample = replace(sample, design=its_design, between=None)
             fit = fit_sample(part, sample, settings, lambda _: progress(len(fits) / 2))
         fits.append(fit)
         if fit.n < _ROWS_A_VARIABLE * len(fit.model.names):
@@ -134,11 +143,11 @@ def split(
         notices += [
             Message("compare.about", {"group": label, "notice": notice})
             for notice in (*fit.sample.notices, *fit.warnings)
-            if notice.code != "sample.em"
+            if notice.code not in ("sample.em", "design.no_between")
         ]
     if blank := data.rows - sum(sizes.values()):
         notices.append(Message("compare.no_group", {"count": blank, "name": by}))
-    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices))
+    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices), design)
 
 
 def _shared_treatment(treatments: set[str]) -> str:

@@ -4,16 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
+from ggm_core.analysis.dealing import SWAPS, Deal, deal_of
 from ggm_core.analysis.groups import Groups
+from ggm_core.analysis.units import ROWS
 from ggm_core.errors import GGMError
+from ggm_core.estimation.estimate import sample_under
+from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
 from ggm_core.statistics.correlation import uniform_scores, z_scores
+from ggm_core.statistics.dependence.clock import Indices
+from ggm_core.statistics.dependence.levels import person_means
+from ggm_core.statistics.dependence.sampling import _with_rows_spent
 from ggm_core.statistics.latent import latent_rows, with_margins
 from ggm_core.statistics.logratio import logratio_scores
 from ggm_core.statistics.reads import reads_of
 from ggm_core.statistics.rows import Rows, rows_of
-from ggm_core.statistics.sample import rows_in_use
+from ggm_core.statistics.sample import Sample, rows_in_use
 from ggm_core.statistics.tenable import departure
 from ggm_core.statistics.treatments import AUTO
 
@@ -27,16 +36,32 @@ class Pool:
     """``values`` has the first group's rows and then the second's, on a scale that both share.
 
     A row takes on the ``margins`` of the group that it is dealt to. Standardised rows need none.
+    Of dependent rows it holds what is new in each, which has cost each group ``spent`` so many rows.
     """
 
     scheme: str
     parts: tuple[Rows, ...]
     values: Array
+    treatment: str
+    deal: Deal
     margins: tuple[Array, ...] = ()
+    spent: tuple[float, ...] = ()
+    terms: tuple[int, ...] = ()
+    """The part of ``spent`` that went on lags and covariates."""
+
+    def samples(self, settings: Settings, rng: np.random.Generator) -> list[Sample]:
+        samples = [sample_under(rows, settings, self.treatment) for rows in self.dealt(rng)]
+        return list(map(_with_rows_spent, samples, self.spent)) if self.spent else samples
 
     def dealt(self, rng: np.random.Generator) -> list[Rows]:
-        order = rng.permutation(len(self.values))
-        halves = np.split(self.values[order], [len(self.parts[0].values)])
+        values = self.values[self.deal.order(rng)]
+        halves = np.split(values, [self.deal.first])
+        if self.spent and self.deal.kind == SWAPS:
+            # Part of a person's rows is not centred, as all of them were.
+            people = np.split(self.deal.unit, [self.deal.first])
+            halves = [half - person_means(half, own)[own] for half, own in zip(halves, people, strict=True)]
+        if self.terms:
+            halves = [_less_terms(half, terms, rng) for half, terms in zip(halves, self.terms, strict=True)]
         if self.margins:
             halves = list(map(with_margins, halves, self.margins))
         if self.scheme == ABUNDANCES:
@@ -54,22 +79,59 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
     >>> pool.scheme, [len(rows.values) for rows in pool.dealt(np.random.default_rng(0))]
     ('latent', [59, 71])
     """
-    settings = groups.fits[0].settings
-    parts = tuple(
-        rows_in_use(rows_of(fit.data, settings.covariates), settings.missing)[0] for fit in groups.fits
-    )
+    settings, dependent = groups.fits[0].settings, groups.fits[0].sample.design.dependent
+    parts = tuple(map(_rows_to_deal, groups.fits))
     if parts[0].names != parts[1].names:
         raise GGMError("covariates_differ", name=groups.by)
-    if all(_needs_no_margins(part, groups.treatment, settings.correlation) for part in parts):
-        standard = _STANDARDS[groups.treatment]
-        return Pool(STANDARDISED, parts, np.vstack([standard(part.values) for part in parts]))
+    # What is new in shares is already in log abundances.
+    treatment = "pearson" if dependent and groups.treatment == "logratio" else groups.treatment
     scheme, margins = LATENT, tuple(part.values for part in parts)
-    if groups.treatment == "logratio":
-        parts = tuple(part.take(np.flatnonzero((_amounts(part) > 0).any(axis=1))) for part in parts)
-        scheme, margins = ABUNDANCES, tuple(logratio_scores(part, pulse).values for part in parts)
-    # A stream of its own: those of the permutations are seeded by (seed, index).
-    rng = np.random.default_rng(seed).spawn(1)[0]
-    return Pool(scheme, parts, latent_rows(margins, rng, pulse), margins)
+    if all(_needs_no_margins(part, treatment, settings.correlation) for part in parts):
+        scheme, margins = STANDARDISED, ()
+        values = np.vstack([_STANDARDS[treatment](part.values) for part in parts])
+    else:
+        if treatment == "logratio":
+            parts = tuple(part.take(np.flatnonzero((_amounts(part) > 0).any(axis=1))) for part in parts)
+            scheme, margins = ABUNDANCES, tuple(logratio_scores(part, pulse).values for part in parts)
+        # A stream of its own: those of the permutations are seeded by (seed, index).
+        values = latent_rows(margins, np.random.default_rng(seed).spawn(1)[0], pulse)
+    first = len(parts[0].values)
+    if not groups.design.dependent:
+        return Pool(scheme, parts, values, treatment, Deal(ROWS, np.arange(len(values)), first), margins)
+    person = _people(groups, parts)
+    pool = Pool(scheme, parts, values, treatment, deal_of(person, first), margins)
+    if not dependent:
+        return pool
+    spent, terms = [], []
+    for fit, part, own in zip(groups.fits, parts, np.split(person, [first]), strict=True):
+        spent.append(len(own) * (1 - fit.n / sample_under(part, settings, treatment, pulse).n))
+        terms.append(max(round(spent[-1]) - len(np.unique(own)), 0))
+    return replace(pool, spent=tuple(spent), terms=tuple(terms))
+
+
+def _rows_to_deal(fit: Fit) -> Rows:
+    if fit.sample.design.dependent and fit.sample.rows:
+        return fit.sample.rows
+    rows = replace(rows_of(fit.data, fit.settings.covariates), places=np.arange(fit.data.rows))
+    return rows_in_use(rows, fit.settings.missing)[0]
+
+
+def _people(groups: Groups, parts: tuple[Rows, ...]) -> Indices:
+    """Each pooled row's person. A row that names none is a person of its own."""
+    if not (name := groups.design.id):
+        return np.zeros(sum(len(part.values) for part in parts), np.intp)
+    labels = [
+        np.array(fit.data.labels(name), object)[np.asarray(part.places)]
+        for fit, part in zip(groups.fits, parts, strict=True)
+    ]
+    person = pd.factorize(np.concatenate(labels))[0]
+    return np.asarray(np.where(person < 0, person.max() + np.cumsum(person < 0), person))
+
+
+def _less_terms(values: Array, terms: int, rng: np.random.Generator) -> Array:
+    """Regression on noise, which makes a permuted group as unsure as its own lags made the real one."""
+    noise = rng.standard_normal((len(values), terms))
+    return np.asarray(values - noise @ np.linalg.lstsq(noise, values)[0]) if terms else values
 
 
 def _amounts(rows: Rows) -> Array:

@@ -21,6 +21,7 @@ from ggm_core.options import Count
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.dependence.sampling import rows_in_design
 from ggm_core.statistics.rows import Rows
+from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
 T = TypeVar("T")
@@ -68,7 +69,10 @@ def resampled_rows(fit: Fit) -> Rows:
 
 def refit(rows: Rows, settings: Settings, treatment: str) -> Array:
     """The partial correlations that the whole pipeline gives for these rows."""
-    sample = sample_under(rows, settings, treatment)
+    return fitted(sample_under(rows, settings, treatment), settings)
+
+
+def fitted(sample: Sample, settings: Settings) -> Array:
     return partial_correlation(settings.estimator.fit(sample, settings, quiet)[0])
 
 

@@ -1,6 +1,6 @@
 """Pictures of how the edges vary from one resample to the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,7 @@ class EdgeDraws:
     lower: Array
     upper: Array
     differences: Callable[[Sequence[Edge]], tuple[Array, Array]]
+    directed: bool = False
 
 
 def frequency_board(result: EdgeDraws, look: Look) -> panels.Board:
@@ -89,15 +90,26 @@ def interval_board(result: EdgeDraws, language: str) -> panels.Board:
     return panels.Board(drawn, panels.Grid(("intervals differences",), (1, 1), (height,)))
 
 
+def design_board(results: Mapping[str, EdgeDraws], language: str) -> panels.Board:
+    """The intervals of the temporal network and of the one between people, side by side."""
+    drawn = {
+        name: intervals_panel(result, language, f"stability.intervals_{name}")
+        for name, result in results.items()
+    }
+    height = max(480, *(list_height(len(shown_edges(result))) for result in results.values()))
+    return panels.Board(drawn, panels.Grid((" ".join(drawn),), (1,) * len(drawn), (height,)))
+
+
 def shown_edges(result: EdgeDraws) -> list[tuple[int, int]]:
     """The estimate's edges and their rivals, from the largest weight to the smallest."""
     own = result.estimate
-    pairs = np.argwhere(np.triu((own != 0) | (result.frequency >= RIVAL), 1)).tolist()
+    shown = (own != 0) | (result.frequency >= RIVAL)
+    pairs = np.argwhere(shown if result.directed else np.triu(shown, 1)).tolist()
     return sorted(((i, j) for i, j in pairs), key=lambda pair: (-own[pair], -result.mean[pair]))
 
 
-def intervals_panel(result: EdgeDraws, language: str) -> panels.Panel:
-    pairs, title = shown_edges(result), translate("stability.intervals", language)
+def intervals_panel(result: EdgeDraws, language: str, heading: str = "stability.intervals") -> panels.Panel:
+    pairs, title = shown_edges(result), translate(heading, language)
     if not pairs:
         return panels.plot(title, None, translate("stability.no_edges", language))
     cells, labels = tuple(np.array(pairs).T), _labels(result, pairs)
@@ -134,7 +146,7 @@ def intervals_panel(result: EdgeDraws, language: str) -> panels.Panel:
     )
     figure = plots.figure(
         traces,
-        plots.axis(translate("edges.partial", language)),
+        plots.axis(translate("stability.lagged" if result.directed else "edges.partial", language)),
         plots.listed_axis(labels, 31, 11) if few else unnamed,
     )
     return panels.chart(title, figure)
@@ -172,4 +184,5 @@ def differences_panel(result: EdgeDraws, language: str) -> panels.Panel:
 
 def _labels(result: EdgeDraws, pairs: list[tuple[int, int]]) -> list[str]:
     labels = labels_for(result.names, 14)
-    return [f"{labels[i]} — {labels[j]}" for i, j in pairs]
+    link = "→" if result.directed else "—"
+    return [f"{labels[i]} {link} {labels[j]}" for i, j in pairs]

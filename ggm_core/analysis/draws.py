@@ -1,0 +1,118 @@
+"""One network's weights in every resample, and what they say of each edge."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array, vstack
+
+from ggm_core.estimation.network import Network
+from ggm_core.estimation.storing import restored_array, stored_array
+from ggm_core.model.arrays import Array, frozen, symmetric
+from ggm_core.model.names import positions
+from ggm_core.tables import Table, pair_table
+
+# Quantiles need dense columns, and this many at a time keep those to tens of megabytes.
+_PAIRS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """``weights`` has a row for each resample, and a column for each pair i < j, or each cell if directed.
+
+    >>> lagged = Network(("a", "b"), [[0.5, 0.0], [-0.7, 0.0]], directed=True)
+    >>> Draws.of(lagged, [packed(lagged.weights, True), packed(np.eye(2), True)]).frequency.tolist()
+    [[1.0, 0.0], [0.5, 0.5]]
+    """
+
+    network: Network
+    weights: csc_array = field(repr=False)
+
+    @classmethod
+    def of(cls, network: Network, resamples: Sequence[csr_array]) -> Self:
+        weights = vstack(resamples, "csc")
+        weights.data.flags.writeable = False
+        return cls(network, weights)
+
+    @property
+    def usable(self) -> int:
+        return int(self.weights.shape[0])
+
+    @cached_property
+    def frequency(self) -> Array:
+        """The share of usable resamples in which each pair is an edge."""
+        return self._square(np.diff(self.weights.indptr) / self.usable)
+
+    @cached_property
+    def mean(self) -> Array:
+        return self._square(self.weights.sum(axis=0, dtype=float) / self.usable)
+
+    @property
+    def lower(self) -> Array:
+        """The 2.5% quantile of each pair's weight."""
+        return self._intervals[0]
+
+    @property
+    def upper(self) -> Array:
+        """The 97.5% quantile."""
+        return self._intervals[1]
+
+    def differences(self, edges: Sequence[Sequence[Any]]) -> tuple[Array, Array]:
+        """The ends of the 95% interval of (row's weight − column's weight), for each two of these pairs."""
+        place = self._square(np.arange(self.weights.shape[1])).astype(int)
+        columns = [place[tuple(positions(self.network.names, edge[:2]))] for edge in edges]
+        draws = self.weights[:, columns].toarray().astype(float)
+        lower, upper = np.stack([_interval(column[:, None] - draws) for column in draws.T], axis=1)
+        return frozen(lower), frozen(upper)
+
+    def table(self) -> Table:
+        """Every pair that the estimate or any resample chose."""
+        network, own = self.network, self.network.weights
+        columns = {name: getattr(self, name) for name in ("frequency", "mean", "lower", "upper")}
+        # The frequency breaks the tie among the pairs that are not edges.
+        rank = np.abs(own) + 1e-9 * self.frequency
+        chosen = (own != 0) | (self.frequency > 0)
+        return pair_table(network.names, chosen, rank, {network.weight: own, **columns}, network.directed)
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "weights": stored_array(self.weights.data, "<f4"),
+            "draws": stored_array(self.weights.indices, "<i4"),
+            "starts": stored_array(self.weights.indptr, "<i4"),
+        }
+
+    @classmethod
+    def restored(cls, network: Network, usable: int, stored: Mapping[str, Any]) -> Self:
+        parts = tuple(restored_array(stored[name]) for name in ("weights", "draws", "starts"))
+        weights = csc_array(parts, (usable, packed(network.weights, network.directed).shape[1]))
+        weights.check_format()
+        return cls(network, weights)
+
+    @cached_property
+    def _intervals(self) -> tuple[Array, Array]:
+        starts = range(0, self.weights.shape[1], _PAIRS_AT_ONCE)
+        lower, upper = np.hstack(
+            [_interval(self.weights[:, k : k + _PAIRS_AT_ONCE].toarray()) for k in starts]
+        )
+        return self._square(lower), self._square(upper)
+
+    def _square(self, cells: Array) -> Array:
+        directed = self.network.directed
+        return frozen(cells.reshape(self.network.weights.shape) if directed else symmetric(cells))
+
+
+def packed(weights: Array, directed: bool = False) -> csr_array:
+    """One resample's row of ``Draws.weights``.
+
+    >>> packed(np.ones((3, 3))).shape
+    (1, 3)
+    """
+    cells = weights.ravel() if directed else weights[np.triu_indices(len(weights), 1)]
+    return csr_array(cells[None].astype(np.float32))
+
+
+def _interval(draws: Array) -> Array:
+    """Quantiles of type 6, as in R's bootnet."""
+    return np.quantile(draws, [0.025, 0.975], axis=0, method="weibull")
