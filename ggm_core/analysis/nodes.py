@@ -13,7 +13,8 @@ import numpy as np
 from ggm_core.analysis import paths
 from ggm_core.analysis.communities import Communities, communities_of
 from ggm_core.errors import GGMError
-from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.fit import MAIN, Fit
+from ggm_core.estimation.network import Network
 from ggm_core.model.arrays import Array, frozen, inverse
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.tables import Table
@@ -113,6 +114,46 @@ STATISTICS = {
 }
 
 
+OF_ARROWS: dict[str, Callable[[Array], Array]] = {
+    "out_strength": lambda weights: np.abs(weights).sum(axis=1),
+    "in_strength": lambda weights: np.abs(weights).sum(axis=0),
+    "out_expected_influence": lambda weights: weights.sum(axis=1),
+    "in_expected_influence": lambda weights: weights.sum(axis=0),
+}
+"""From a directed network's weights, without its loops."""
+# The others read the weights as partial correlations.
+_OF_ANY_WEIGHTS = ("strength", "expected_influence")
+
+
+def network_statistics(network: Network, given: Mapping[str, object] | None = None) -> dict[str, Array]:
+    """Those that have a meaning in this network: in and out for arrows, and else the usual ones.
+
+    >>> lagged = Network(("a", "b"), [[0.5, 0.0], [-0.7, 0.0]], directed=True)
+    >>> network_statistics(lagged)["in_expected_influence"].tolist()
+    [-0.7, 0.0]
+    """
+    nodes = Nodes(network.names, network.weights, given)
+    if network.directed:
+        return {name: frozen(compute(nodes.weights) + 0.0) for name, compute in OF_ARROWS.items()}
+    partial = network.weight == "partial_correlation"
+    return {name: nodes[name] for name in (STATISTICS if partial else _OF_ANY_WEIGHTS)}
+
+
+def statistics_table(names: tuple[str, ...], values: Mapping[str, Array]) -> Table:
+    """A row for each variable, from ``network_statistics``."""
+    known = titles() | {name: Message(f"measure.{name}") for name in OF_ARROWS}
+    rows = zip(names, *(one.tolist() for one in values.values()), strict=True)
+    return Table(("variable", *values), list(rows), {name: known[name] for name in values})
+
+
+def network_of(subject: Fit | Gaussian, name: str) -> Network:
+    """One of a fit's ``other_networks``. A model has none."""
+    others = subject.other_networks if isinstance(subject, Fit) else {}
+    if not isinstance(name, str) or name not in others:
+        raise GGMError("unknown_choice", option="network", value=name, known=[MAIN, *others])
+    return others[name]
+
+
 def titles() -> dict[str, Message]:
     return {name: statistic.title for name, statistic in STATISTICS.items()}
 
@@ -165,8 +206,11 @@ class Centrality:
         return dict(self.values)
 
 
-def centrality(model: Fit | Gaussian) -> Centrality:
+def centrality(model: Fit | Gaussian, network: str = MAIN) -> Centrality:
     """Strength and the measures of shortest paths are those of Opsahl, Agneessens and Skvoretz (2010).
+
+    ``network`` is one of a fit's ``networks``. A directed one has ``out_strength``, ``in_strength``,
+    ``out_expected_influence`` and ``in_expected_influence``, without its loops.
 
     >>> from ggm_core import toys
     >>> centrality(toys.ar1(size=4)).betweenness
@@ -174,4 +218,7 @@ def centrality(model: Fit | Gaussian) -> Centrality:
     """
     nodes = node_statistics(model)
     own = [name for name, statistic in STATISTICS.items() if not statistic.uses_communities]
+    if network != MAIN:
+        values = network_statistics(network_of(model, network))
+        return Centrality(nodes.names, {name: values[name] for name in (*own, *OF_ARROWS) if name in values})
     return Centrality(nodes.names, {name: nodes[name] for name in own})

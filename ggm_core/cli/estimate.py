@@ -24,8 +24,9 @@ def run(options: argparse.Namespace) -> None:
     outputs.print_text(options.lang, [record.headline(fit), *record.caveats(fit), *record.account(fit)])
     for place, (title, table) in enumerate(record.edge_tables(fit)):
         if table.rows:
-            outputs.print_text(options.lang, [title] if place else [], table)
+            outputs.print_text(options.lang, [title] if place or fit.other_networks else [], table)
     for title, table in record.node_tables(fit):
         outputs.print_text(options.lang, [title], table)
     if options.communities:
-        outputs.print_text(options.lang, [], picture.nodes.table())
+        for title, table in record.centrality_tables(picture).values():
+            outputs.print_text(options.lang, [title] if fit.other_networks else [], table)

@@ -87,6 +87,17 @@ class Drawing:
             **dashes,
         )
 
+    def arrow(self, shaft: Any, head: Any, colour: str, width: float) -> None:
+        """A line through the points of ``shaft``, and a triangle with the corners ``head``."""
+        paint, opacity = solid(colour)
+        line, corners = (" ".join(f"{x:.1f},{y:.1f}" for x, y in part) for part in (shaft, head))
+        self.add(
+            "polyline", points=line, fill="none", stroke=paint, stroke_opacity=opacity, stroke_width=width
+        )
+        self.add("polygon", points=corners, fill=paint, fill_opacity=opacity)
+        for corner in (np.min(shaft, axis=0), np.max(shaft, axis=0)):
+            self.hold(corner[0], corner[1], width, width)
+
     def finished(self, title: str) -> str:
         """The text of an SVG file."""
         return '<?xml version="1.0" encoding="UTF-8"?>\n' + self.element(title)

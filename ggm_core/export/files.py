@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import PurePath
 
 from ggm_core.analysis.declaration import Analysis
-from ggm_core.analysis.nodes import Nodes, node_statistics
+from ggm_core.analysis.nodes import Nodes, network_statistics, node_statistics, statistics_table
 from ggm_core.estimation.fit import MAIN, Fit
+from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES, matrix_csv, table_csv
 from ggm_core.export.graphml import graphml
-from ggm_core.export.images import FIGURES, figure_png, figure_svg
+from ggm_core.export.images import FIGURES, figure_png, figure_svg, further_figures
 from ggm_core.study.picture import Picture
 from ggm_core.tables import Table
 
@@ -32,7 +33,7 @@ _SIGNATURES = {
 
 def signature(name: str) -> bytes:
     """How an earlier export of this name begins."""
-    if name.startswith("nodes-"):
+    if name.startswith(("nodes-", "centrality-")):
         return rb"\xef\xbb\xbfvariable,"
     return _SIGNATURES[PurePath(name).suffix]
 
@@ -41,6 +42,8 @@ def table_files(fit: Fit, nodes: Nodes | None = None) -> Files:
     files: Files = {"edges.csv": partial(_csv, fit.networks[MAIN].table)}
     for name, network in fit.other_networks.items():
         files[f"edges-{name}.csv"] = partial(_csv, network.table)
+        files[f"matrix-{name}.csv"] = partial(matrix_csv, network.weights, network.names)
+        files[f"centrality-{name}.csv"] = partial(_centrality_csv, network, nodes)
         if network.node_columns:
             files[f"nodes-{name}.csv"] = partial(_csv, network.node_table)
     files |= {
@@ -53,7 +56,12 @@ def table_files(fit: Fit, nodes: Nodes | None = None) -> Files:
 
 
 def data_files(picture: Picture) -> Files:
-    return table_files(picture.fit, picture.nodes) | {"network.graphml": partial(graphml, picture)}
+    graphs = {"network.graphml": MAIN} | {
+        f"network-{name}.graphml": name for name in picture.fit.other_networks
+    }
+    return table_files(picture.fit, picture.nodes) | {
+        file: partial(graphml, picture, name) for file, name in graphs.items()
+    }
 
 
 def result_files(results: Iterable[Analysis]) -> dict[str, bytes]:
@@ -71,9 +79,16 @@ def figure_files(picture: Picture, language: str) -> Files:
     def vector(figure: str) -> bytes:
         return figure_svg(picture, figure, language).encode()
 
-    return {f"{figure}.svg": partial(vector, figure) for figure in FIGURES} | {
-        f"{figure}.png": partial(figure_png, picture, figure, language) for figure in FIGURES
+    figures = [*FIGURES, *further_figures(picture.fit)]
+    return {f"{figure}.svg": partial(vector, figure) for figure in figures} | {
+        f"{figure}.png": partial(figure_png, picture, figure, language) for figure in figures
     }
+
+
+def _centrality_csv(network: Network, main: Nodes | None) -> bytes:
+    return table_csv(
+        statistics_table(network.names, network_statistics(network, main.given if main else None))
+    )
 
 
 def _csv(table: Callable[[], Table]) -> bytes:

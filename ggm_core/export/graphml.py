@@ -2,16 +2,18 @@
 
 import io
 
-from ggm_core.estimation.fit import Fit
+from ggm_core.analysis.nodes import network_of
+from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.export.drawing import xml_text
 from ggm_core.figures.network import REACH
 from ggm_core.study.picture import Picture, as_picture
 
 
-def graphml(subject: Fit | Picture) -> bytes:
+def graphml(subject: Fit | Picture, network: str = MAIN) -> bytes:
     """Nodes carry their places, centralities and community.
 
     An edge's ``weight`` is |r|, because layouts need a positive one; ``partial_correlation`` has the sign.
+    ``network`` is one of the fit's ``networks``. The temporal one is directed, with ``coefficient``.
 
     >>> from ggm_core import estimate, load_example
     >>> graphml(estimate(load_example("marks"))).count(b"<edge ")
@@ -19,7 +21,12 @@ def graphml(subject: Fit | Picture) -> bytes:
     """
     import networkx as nx
 
-    picture, graph = as_picture(subject), nx.Graph()
+    picture = as_picture(subject)
+    if network == MAIN:
+        drawn, measures = picture.fit.networks[MAIN], picture.nodes.statistics
+    else:
+        drawn, measures = network_of(picture.fit, network), picture.other_statistics[network]
+    graph = nx.DiGraph() if drawn.directed else nx.Graph()
     for i, name in enumerate(picture.fit.model.names):
         x, y = picture.arrangement.positions[name]
         graph.add_node(
@@ -28,13 +35,11 @@ def graphml(subject: Fit | Picture) -> bytes:
             x=float(x * REACH),
             y=float(-y * REACH),
             community=xml_text(picture.communities.labels[i] or ""),
-            **{
-                measure: float(values[i])
-                for measure, values in (picture.nodes.statistics | picture.nodes.columns).items()
-            },
+            **{measure: float(values[i]) for measure, values in {**measures, **drawn.node_columns}.items()},
         )
-    for a, b, r in picture.fit.edges:
-        graph.add_edge(xml_text(a), xml_text(b), weight=abs(r), partial_correlation=r)
+    signed = "signed_weight" if drawn.weight == "weight" else drawn.weight
+    for a, b, r in drawn.edges:
+        graph.add_edge(xml_text(a), xml_text(b), **{"weight": abs(r), signed: r})
     file = io.BytesIO()
     nx.write_graphml(graph, file, named_key_ids=True)
     return file.getvalue()

@@ -7,6 +7,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.export.drawing import Drawing
 from ggm_core.export.svg import panel_svg
+from ggm_core.figures.panels import Panel
 from ggm_core.options import checked_language
 from ggm_core.study.picture import Picture, as_picture
 
@@ -20,16 +21,34 @@ FIGURES = {
 PNG_WIDTH = 3000
 
 
+def further_figures(fit: Fit) -> dict[str, tuple[str, str]]:
+    """The public names of the other networks' figures, each with its network and its panel."""
+    return {
+        name + suffix: (name, panel)
+        for name in fit.other_networks
+        for suffix, panel in (("", "network"), ("_heatmap", "weights"))
+        if name + suffix not in FIGURES
+    }
+
+
+def figure_panel(picture: Picture, figure: str, language: str) -> Panel:
+    further = further_figures(picture.fit)
+    if figure in FIGURES:
+        return picture.panels(language)[FIGURES[figure]]
+    if figure not in further:
+        raise GGMError("unknown_choice", option="figure", value=figure, known=[*FIGURES, *further])
+    name, panel = further[figure]
+    return picture.network_panels(name, language)[panel]
+
+
 def figure_svg(subject: Fit | Picture, figure: str = "network", language: str = "en") -> str:
-    """One of ``FIGURES`` as a vector drawing.
+    """One of ``FIGURES`` as a vector drawing, or a further network: "temporal", "temporal_heatmap".
 
     >>> from ggm_core import estimate, load_example
     >>> "algebra" in figure_svg(estimate(load_example("marks")), "precision")
     True
     """
-    if figure not in FIGURES:
-        raise GGMError("unknown_choice", option="figure", value=figure, known=list(FIGURES))
-    return panel_svg(as_picture(subject).panels(checked_language(language))[FIGURES[figure]])
+    return panel_svg(figure_panel(as_picture(subject), figure, checked_language(language)))
 
 
 def figure_png(subject: Fit | Picture, figure: str = "network", language: str = "en") -> bytes:

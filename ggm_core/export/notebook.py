@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ggm_core.analysis.nodes import network_of
 from ggm_core.errors import GGMError
-from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.network import Network
 from ggm_core.export import record
 from ggm_core.export.images import FIGURES
 from ggm_core.export.svg import panel_drawing
-from ggm_core.figures import linked, theme
+from ggm_core.figures import linked, networks, theme
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Panel
 from ggm_core.figures.positions import spring
@@ -48,7 +49,7 @@ def heatmap(
     """The "covariance", "precision" or "partial_correlation" matrix as a Plotly figure.
 
     Colour is the entry on the correlation scale, and an exact zero is blank. A fit is standardised, unless
-    a ``Picture`` asks for its units.
+    a ``Picture`` asks for its units. The name of a further network, such as "temporal", gives its weights.
 
     >>> model = Gaussian.from_precision([[2, -1], [-1, 2]], names=["a", "b"])
     >>> cells = heatmap(model, "precision").data[0]
@@ -58,8 +59,17 @@ def heatmap(
     from ggm_core.figures.plotly_heatmap import plotly_heatmap
 
     shown = _checked(subject, language)
-    if not isinstance(matrix, str) or matrix not in _MATRICES:
-        raise GGMError("unknown_choice", option="matrix", value=matrix, known=list(_MATRICES))
+    known = [*_MATRICES, *(shown.fit.other_networks if isinstance(shown, Picture) else ())]
+    if not isinstance(matrix, str) or matrix not in known:
+        raise GGMError("unknown_choice", option="matrix", value=matrix, known=known)
+    if isinstance(shown, Picture) and matrix not in _MATRICES:
+        other, order = shown.fit.networks[matrix], _order(shown)
+        panel, entries = (
+            networks.heatmap_panel(shown.fit, matrix, order, language),
+            networks.in_order(other, order),
+        )
+        figure = plotly_heatmap(panel["title"], panel["symbol"], entries, order, language, other.directed)
+        return figure.update_layout(title_subtitle_text=panel.get("caption"))
     key, view, order = _MATRICES[matrix], _view(shown), _order(shown)
     entries = linked.matrices(_model(shown), view, order)[key]
     return plotly_heatmap(
@@ -67,8 +77,10 @@ def heatmap(
     )
 
 
-def network(subject: Subject, language: str = "en") -> "pyvis.network.Network":
+def network(subject: Subject, language: str = "en", *, name: str = MAIN) -> "pyvis.network.Network":
     """The graph as a pyvis network, which shows itself in a notebook. ``write_html`` saves it as one file.
+
+    ``name`` is one of a fit's ``networks``, such as "temporal".
 
     >>> drawn = network(Gaussian.from_precision([[2, -1], [-1, 2]], names=["a", "b"]))
     >>> drawn.get_nodes(), [edge["weight"] for edge in drawn.get_edges()]
@@ -76,7 +88,12 @@ def network(subject: Subject, language: str = "en") -> "pyvis.network.Network":
     """
     from ggm_core.figures.pyvis_network import OfflineNetwork
 
-    return OfflineNetwork(_whole_network(_checked(subject, language), language), language)
+    shown = _checked(subject, language)
+    if name == MAIN:
+        return OfflineNetwork(_whole_network(shown, language), language)
+    network_of(shown.fit if isinstance(shown, Picture) else shown, name)
+    assert isinstance(shown, Picture)
+    return OfflineNetwork(shown.network_panels(name, language)["network"], language)
 
 
 def as_html(subject: Subject, language: str = "en") -> str:

@@ -1,18 +1,21 @@
 """Results as plain data and as plain sentences."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.special import stdtr
 
 from ggm_core.analysis.declaration import Analysis
-from ggm_core.analysis.nodes import Nodes
+from ggm_core.analysis.nodes import Nodes, network_statistics, statistics_table
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.missed_edges import missed_edges, missed_table
 from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES
 from ggm_core.figures import theme
+from ggm_core.figures.networks import title_of
+from ggm_core.study.picture import Picture
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
@@ -60,7 +63,7 @@ def caveats(fit: Fit, decided: Collection[str] = ()) -> list[Message]:
     """
     by_reason: dict[str, tuple[Message, list[str]]] = {}
     for name, reason in fit.data.set_aside.items():
-        if name not in fit.settings.covariates:
+        if name not in (*fit.settings.covariates, *fit.sample.design.columns):
             by_reason.setdefault(str(reason), (reason, []))[1].append(name)
     aside = [
         Message("summary.set_aside", {"names": names, "reason": reason})
@@ -98,11 +101,28 @@ def scale(fit: Fit) -> Message:
     return Message(f"scale.{fit.sample.treatment}")
 
 
+def titled(part: str, fit: Fit, network: str) -> Message:
+    """Such as "Edges: Temporal"."""
+    return Message(f"network.{part}_of", {"title": title_of(fit, network)})
+
+
+def centrality_tables(picture: Picture) -> dict[str, tuple[Message, Table]]:
+    """The node statistics of every network, with titles."""
+    fit = picture.fit
+    title = titled("centrality", fit, MAIN) if fit.other_networks else Message("nodes.title")
+    return {MAIN: (title, picture.nodes.table())} | {
+        name: (titled("centrality", fit, name), statistics_table(fit.model.names, values))
+        for name, values in picture.other_statistics.items()
+    }
+
+
 def edge_tables(fit: Fit) -> list[tuple[Message, Table]]:
     """The model's edges or the tests of its pairs, and then any other tables of pairs, with titles."""
-    tables = [(Message("estimate.tab.edges"), (fit.tests or fit.networks[MAIN]).table())]
+    title = titled("edges", fit, MAIN) if fit.other_networks else Message("estimate.tab.edges")
+    tables = [(title, (fit.tests or fit.networks[MAIN]).table())]
+    ends = {"source": Message("network.from"), "target": Message("network.to")}
     tables += [
-        (Message("edges.of_network", {"name": name}), network.table())
+        (titled("edges", fit, name), replace(network.table(), titles=ends if network.directed else {}))
         for name, network in fit.other_networks.items()
     ]
     if fit.settings.graph is not None:
@@ -113,7 +133,7 @@ def edge_tables(fit: Fit) -> list[tuple[Message, Table]]:
 def node_tables(fit: Fit) -> list[tuple[Message, Table]]:
     """The node columns of the other networks, with titles. The model's own stand beside its centralities."""
     return [
-        (Message("report.nodes_of_network", {"name": name}), network.node_table())
+        (titled("nodes", fit, name), network.node_table())
         for name, network in fit.other_networks.items()
         if network.node_columns
     ]
@@ -135,7 +155,7 @@ def fit_record(fit: Fit, nodes: Nodes, language: str = "en") -> dict[str, Any]:
         **{matrix: getattr(fit.model, matrix).tolist() for matrix in MATRICES},
         "edges": fit.networks[MAIN].table().records(),
         "networks": {name: network.weights.tolist() for name, network in fit.other_networks.items()},
-        "network_tables": {name: _network(network) for name, network in fit.other_networks.items()},
+        "network_tables": {name: _network(network, nodes) for name, network in fit.other_networks.items()},
         "settings": _settings(fit),
         "centrality": {name: values.tolist() for name, values in (nodes.statistics | nodes.columns).items()},
         "communities": list(nodes.communities.labels),
@@ -164,11 +184,12 @@ def results_record(
     return record
 
 
-def _network(network: Network) -> dict[str, Any]:
+def _network(network: Network, main: Nodes) -> dict[str, Any]:
     return {
         "directed": network.directed,
         "edges": network.table().records(),
         "nodes": network.node_table().records(),
+        "centrality": {name: one.tolist() for name, one in network_statistics(network, main.given).items()},
     }
 
 

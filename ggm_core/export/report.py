@@ -18,7 +18,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import methods_text, record
 from ggm_core.export.script import script
-from ggm_core.figures import panels
+from ggm_core.figures import networks, panels
 from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.linked import GRID
@@ -120,11 +120,17 @@ def _findings(page: _Page, picture: Picture) -> Iterator[str]:
     sentences = [[a, b, explanation(fit.model, (a, b), True).text(language)] for a, b in pairs]
     pair = panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     yield page.board(picture.panels(language) | {"pair": pair}, GRID, sentences=sentences)
+    for name in fit.other_networks:
+        about = networks.about(fit, name)
+        yield page.heading(networks.title_of(fit, name)) + page.paragraph([about] if about else [])
+        yield page.board(picture.network_panels(name, language), networks.GRID)
     for title, table in [*record.edge_tables(fit), *record.node_tables(fit)]:
         yield page.heading(title) + page.table(table)
-    nodes = picture.nodes.table()
-    yield page.heading(Message("estimate.tab.centrality"))
-    yield page.board(*centrality_board(nodes, language)) + page.table(nodes)
+    for name, (title, table) in record.centrality_tables(picture).items():
+        yield page.heading(title)
+        if fit.networks[name].directed:
+            yield page.paragraph([Message("network.in_and_out")])
+        yield page.board(*centrality_board(table, language)) + page.table(table)
 
 
 def _results(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ggm_core.export.drawing import Drawing, solid, text_width
-from ggm_core.figures import plots, theme
+from ggm_core.figures import arrows, plots, theme
 from ggm_core.figures.labels import place_labels
 from ggm_core.figures.network import REACH
 from ggm_core.figures.panels import Panel
@@ -50,13 +50,21 @@ def _network(drawing: Drawing, panel: Panel, pinned: Positions) -> None:
     least = max(480, 60 * count**0.5)
     points *= np.clip(max(3.6 * radius, 0.5 * widest) / max(near, 1e-3), least, 2 * least)
     at = dict(zip(names, points, strict=True))
+    radii = np.array([radius * node["relative"] for node in nodes])
+    reach = dict(zip(names, radii.tolist(), strict=True))
+    loops = arrows.loop_circles(panel["edges"], at, reach)
     for edge in panel["edges"]:
+        if panel["directed"]:
+            a, b = edge["from"], edge["to"]
+            curve = arrows.looped(at[a], loops[a]) if a == b else arrows.bowed(at[a], at[b])
+            shaft, head = arrows.shaft_and_head(curve, at[b], reach[b], edge["width"])
+            drawing.arrow(shaft, head, edge["color"], edge["width"])
+            continue
         if edge["glow"]:
             drawing.stroke(
                 at[edge["from"]], at[edge["to"]], theme.tint(edge["glow"], 0.44), edge["width"] + 11
             )
         drawing.stroke(at[edge["from"]], at[edge["to"]], edge["color"], edge["width"], edge["dashes"])
-    radii = np.array([radius * node["relative"] for node in nodes])
     for node, (x, y), r in zip(nodes, points, radii, strict=True):
         drawing.add("circle", cx=x, cy=y, r=r, fill=node["color"], stroke=theme.OUTLINE, stroke_width=1.5)
         drawing.hold(x, y, r, r)
@@ -64,7 +72,9 @@ def _network(drawing: Drawing, panel: Panel, pinned: Positions) -> None:
         for label, (x, y) in zip(labels, points, strict=True):
             drawing.text(label, x, y, size)
     else:
-        boxes = place_labels(panel["edges"], at, radii, [text_width(label, size) for label in labels], size)
+        boxes = place_labels(
+            panel["edges"], at, radii, [text_width(label, size) for label in labels], size, loops=loops
+        )
         for label, (x, y, half, _), (node_x, _) in zip(labels, boxes, points, strict=True):
             # Widths are estimates, so a name beside its node is anchored at the end that faces the node.
             side = int(np.sign(x - node_x))
@@ -151,7 +161,7 @@ def _heatmap(drawing: Drawing, panel: Panel) -> None:
         )
     drawing.text(panel["title"], side / 2, -20.0, 17)
     _colour_bar(drawing, trace, side + 18, min(side, 300.0))
-    if not {round(entry, 9) for entry in panel["diagonal"]} <= {0, 1}:
+    if not panel["directed"] and not {round(entry, 9) for entry in panel["diagonal"]} <= {0, 1}:
         scaled = "{0}(i,j) / √({0}(i,i) {0}(j,j))".format(panel["symbol"])
         drawing.text(
             scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True

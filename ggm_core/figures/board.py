@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ggm_core.figures import theme
+from ggm_core.figures.arrows import SHAPE
 from ggm_core.figures.labels import RULE
 from ggm_core.figures.panels import Grid, Panels
 from ggm_core.text import catalogue
@@ -35,4 +36,5 @@ def board_data(name: str, panels: Panels, grid: Grid, language: str) -> dict[str
         "words": words,
         "scale": theme.DIVERGING,
         "labels": asdict(RULE),
+        "arrows": asdict(SHAPE),
     }

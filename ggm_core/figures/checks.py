@@ -75,9 +75,9 @@ def histograms_panel(check: DataCheck, values: Array, shown: Sequence[int], lang
             plots.with_hover(bars | {"base": -row - 0.8, "width": 0.8 / len(counts)}, [about] * len(counts))
         )
         notes += [
-            _note(labels[j], left + 0.5, -row - 0.14, "center", 13),
-            _note(f"{levels[0]:.4g}", left + 0.06, -row - 0.9, "left", 10),
-            _note(f"{levels[-1]:.4g}", left + 0.94, -row - 0.9, "right", 10),
+            note(labels[j], left + 0.5, -row - 0.14, "center", 13),
+            note(f"{levels[0]:.4g}", left + 0.06, -row - 0.9, "left", 10),
+            note(f"{levels[-1]:.4g}", left + 0.94, -row - 0.9, "right", 10),
         ]
     figure = plots.figure(
         traces,
@@ -95,7 +95,7 @@ def _odd(check: DataCheck) -> Array:
     return np.asarray((np.abs(check.skew) > STRONG_SKEW) | (check.outliers > 0))
 
 
-def _note(text: str, x: float, y: float, anchor: str, size: int) -> dict[str, object]:
+def note(text: str, x: float, y: float, anchor: str, size: int) -> dict[str, object]:
     return {
         "text": theme.plain(text),
         "x": x,

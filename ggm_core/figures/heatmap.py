@@ -1,4 +1,4 @@
-"""A symmetric matrix as a heatmap, with its first row on top."""
+"""A matrix as a heatmap, with its first row on top."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,24 +24,29 @@ class Block:
     colour: str = theme.GOLD
 
 
-def cell_shades(matrix: Array) -> Array:
+def cell_shades(matrix: Array, directed: bool = False) -> Array:
     """What each cell's colour stands for: NaN (blank) at an exact zero, and 0 (grey) on the diagonal.
 
     Colour follows m_ij / √(m_ii m_jj), so neither the diagonal nor a variable in large units washes out
-    the rest. A matrix with a zero diagonal, such as a difference, is coloured as it stands.
+    the rest. A matrix with a zero diagonal, such as a difference, is coloured as it stands, and so is a
+    ``directed`` one, whose diagonal holds its loops.
     """
+    if directed:
+        return np.where(matrix == 0, np.nan, matrix)
     shades = unit_diagonal(matrix) if np.diag(matrix).all() else np.array(matrix)
     shades[matrix == 0] = np.nan
     np.fill_diagonal(shades, 0.0)
     return shades
 
 
-def heatmap(matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()) -> plots.Figure:
+def heatmap(
+    matrix: Array, names: Sequence[str], blocks: Sequence[Block] = (), directed: bool = False
+) -> plots.Figure:
     """Square cells, with exact zeros blank."""
     size = len(names)
     trace = {
         "type": "heatmap",
-        "z": plots.packed(cell_shades(matrix)),
+        "z": plots.packed(cell_shades(matrix, directed)),
         "zmin": -1,
         "zmax": 1,
         "colorscale": theme.DIVERGING,
@@ -62,7 +67,12 @@ def heatmap(matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()) -
 
 
 def matrix_panel(
-    title: str, symbol: str, matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()
+    title: str,
+    symbol: str,
+    matrix: Array,
+    names: Sequence[str],
+    blocks: Sequence[Block] = (),
+    directed: bool = False,
 ) -> Panel:
     """A heatmap that links to the other panels. ``symbol`` names an entry in the tooltip."""
     return {
@@ -72,7 +82,8 @@ def matrix_panel(
         "names": list(names),
         "gists": _gists(names),
         "diagonal": np.diag(matrix).tolist(),
-        "figure": heatmap(matrix, names, blocks),
+        "directed": directed,
+        "figure": heatmap(matrix, names, blocks, directed),
     }
 
 

@@ -42,19 +42,26 @@ def place_labels(
     widths: Sequence[float],
     size: float,
     centred: bool = False,
+    loops: Mapping[str, Array] | None = None,
 ) -> Array:
-    """A box for each node's name, free or not. ``centred`` allows only the sides above and below."""
+    """A box for each node's name, free or not. ``centred`` allows only the sides above and below.
+
+    Names keep off the ``loops``, each an x, y and radius.
+    """
     neighbours: dict[str, list[Array]] = {name: [] for name in points}
     for edge in edges:
         neighbours[edge["from"]].append(points[edge["to"]])
         neighbours[edge["to"]].append(points[edge["from"]])
     taken = np.column_stack([list(points.values()), radii, radii])
+    for name, circle in (loops or {}).items():
+        neighbours[name].append(circle[:2])
+        taken = np.vstack([taken, circle[[0, 1, 2, 2]]])
     for k, (name, point) in enumerate(points.items()):
         boxes = label_boxes(point, radii[k], np.array(neighbours[name]), widths[k], size)
         if centred:
             boxes = boxes[boxes[:, 0] == point[0]]
         taken = np.vstack([taken, first_free(boxes, np.delete(taken, k, axis=0))])
-    return taken[len(points) :]
+    return taken[-len(points) :]
 
 
 def label_boxes(point: Array, radius: float, neighbours: Array, width: float, size: float) -> Array:

@@ -55,24 +55,32 @@ def network_panel(
     marks: Marks | None = None,
     top: float | None = None,
     scope: str = "",
+    directed: bool = False,
 ) -> Panel:
-    """A draggable network. Panels with one ``scope`` share dragged positions and zoom."""
+    """A draggable network. Panels with one ``scope`` share dragged positions and zoom.
+
+    If it is ``directed``, ``weights[i, j]`` is the arrow from i to j, and the diagonal holds loops.
+    """
     marks = marks or Marks()
-    top = top or strongest(weights) or 1.0
-    total = int(np.count_nonzero(np.triu(weights, 1)))
+    weights = weights if directed else np.triu(weights, 1)
+    top = top or float(np.abs(weights).max()) or 1.0
+    total = int(np.count_nonzero(weights))
+    # An arrow as wide as the widest edge would leave no hole in a loop, and no room for its head.
+    widest_at = 2 * top if directed else top
     # The legend shows both signs and two widths, all within the range of the edges drawn.
     samples = [float(f"{share * top:.1g}") for share in (-0.7, 0.25, 0.7)] if total else []
     return {
         "kind": "network",
         "title": title,
         "scope": scope,
+        "directed": directed,
         "nodes": _nodes(names, positions, marks),
-        "edges": _edges(weights, names, marks, top),
+        "edges": _edges(weights, names, marks, widest_at),
         "legend": [
             {
                 "text": theme.fixed(v),
                 "colour": theme.tint(*theme.shade(v)),
-                "width": edge_width(v, top, len(names)),
+                "width": edge_width(v, widest_at, len(names)),
             }
             for v in samples
         ],
@@ -124,7 +132,7 @@ def _edges(weights: Array, names: Sequence[str], marks: Marks, top: float) -> li
 
 def _drawn_pairs(weights: Array, names: list[str], always: Sequence[Edge]) -> list[tuple[int, int]]:
     """Weakest first, so that strong edges lie on top."""
-    rows, columns = np.nonzero(np.triu(weights, 1))
+    rows, columns = np.nonzero(weights)
     order = np.argsort(np.abs(weights[rows, columns]), kind="stable")[-MOST_EDGES:]
     places = (sorted((names.index(a), names.index(b))) for a, b in always)
     absent = [(i, j) for i, j in places if weights[i, j] == 0]

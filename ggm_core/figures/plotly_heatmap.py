@@ -16,21 +16,24 @@ _MOST_NAMED = 40
 _LONGEST_NAME = 24
 
 
-def plotly_heatmap(title: str, symbol: str, matrix: Array, names: Sequence[str], language: str) -> go.Figure:
+def plotly_heatmap(
+    title: str, symbol: str, matrix: Array, names: Sequence[str], language: str, directed: bool = False
+) -> go.Figure:
     """``z`` holds the shades, as on a board, and ``customdata`` the entries."""
     categories = [_literal(name) for name in names]
     labels = [_literal(label) for label in labels_for(names, _LONGEST_NAME)]
-    trace = heatmap(matrix, names)["data"][0] | {
+    link, scale = ("→", symbol) if directed else ("—", translate("notebook.scale", language))
+    trace = heatmap(matrix, names, directed=directed)["data"][0] | {
         "x": categories,
         "y": categories,
-        "z": cell_shades(matrix).astype("f4"),
+        "z": cell_shades(matrix, directed).astype("f4"),
         "customdata": matrix,
         "hoverinfo": None,
-        "hovertemplate": f"%{{y}} — %{{x}}<br>{symbol} = %{{customdata:.5~g}}<extra></extra>",
+        "hovertemplate": f"%{{y}} {link} %{{x}}<br>{_literal(symbol)} = %{{customdata:.5~g}}<extra></extra>",
         "textfont": {"color": theme.INK},
         "showscale": True,
         "colorbar": {
-            "title": {"text": translate("notebook.scale", language), "side": "right"},
+            "title": {"text": _literal(scale), "side": "right"},
             "thickness": 14,
         },
     }

@@ -31,7 +31,7 @@ class OfflineNetwork(Network):
     """
 
     def __init__(self, panel: Panel, language: str) -> None:
-        super().__init__(heading=panel["title"], cdn_resources="in_line")
+        super().__init__(directed=panel["directed"], heading=panel["title"], cdn_resources="in_line")
         self._panel, self._language = panel, language
         self.options.physics.enabled = False
         self.options.edges.smooth.enabled = False
@@ -107,11 +107,17 @@ def _nodes(panel: Panel, scale: float) -> list[dict[str, Any]]:
 
 
 def _edges(panel: Panel, scale: float) -> list[dict[str, Any]]:
+    link, arrows = "—", {}
+    if panel["directed"]:
+        # Every arrow bows to one side, so that it misses the opposite one.
+        bowed = {"enabled": True, "type": "curvedCW", "roundness": 0.15}
+        link, arrows = "→", {"arrows": "to", "arrowStrikethrough": False, "smooth": bowed}
     return [
         {key: edge[key] for key in ("from", "to", "color", "weight")}
         | {
             "width": edge["width"] * scale,
-            "title": f"{edge['from']} — {edge['to']}: {theme.brief(edge['weight'])}",
+            "title": f"{edge['from']} {link} {edge['to']}: {theme.brief(edge['weight'])}",
+            **arrows,
         }
         for edge in panel["edges"]
     ]

@@ -7,7 +7,7 @@ from typing import Any
 from ggm_core.analysis.declaration import Analysis
 from ggm_core.data.dataset import Dataset
 from ggm_core.estimation.method import METHODS
-from ggm_core.estimation.settings import SHARED, Settings
+from ggm_core.estimation.settings import DESIGN_COLUMNS, SHARED, Settings
 from ggm_core.reading.unused import without_unused
 from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.study import Edit, Study
@@ -56,6 +56,27 @@ def shared(**options: Any) -> Edit:
     return lambda study: entries(
         "shared", {name: SHARED[name].checked(one) for name, one in options.items()}
     )(study)
+
+
+def takes_column(kind: str, role: str) -> bool:
+    """Whether this design has a use for a column of people ("id"), times or days."""
+    return kind != "independent" and (kind, role) != ("series", "id")
+
+
+def design(kind: str, afresh: bool = False) -> Edit:
+    """It lets go of the columns that it cannot use, or ``afresh`` of them all."""
+    dropped = [one.name for one in DESIGN_COLUMNS if afresh or not takes_column(kind, one.name)]
+    return shared(design=kind, **dict.fromkeys(dropped))
+
+
+def design_column(role: str, name: str | None) -> Edit:
+    """A column has one role, so it leaves any other."""
+
+    def edit(study: Study) -> Study:
+        left = {one.name: None for one in DESIGN_COLUMNS if study.shared[one.name] == name}
+        return shared(**{**left, role: name})(study)
+
+    return edit
 
 
 def method(name: str, shown: Pairs = ()) -> Edit:

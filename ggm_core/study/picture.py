@@ -8,15 +8,16 @@ import numpy as np
 
 from ggm_core.analysis.communities import Communities
 from ggm_core.analysis.declaration import Analysis
-from ggm_core.analysis.nodes import STATISTICS, Nodes, node_statistics
+from ggm_core.analysis.nodes import STATISTICS, Nodes, network_statistics, node_statistics
 from ggm_core.errors import GGMError
-from ggm_core.estimation.fit import Fit
-from ggm_core.figures import linked, theme
+from ggm_core.estimation.fit import MAIN, Fit
+from ggm_core.figures import linked, networks, theme
 from ggm_core.figures.linked import Arrangement, Look, View
 from ggm_core.figures.naming import shortened
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Panels
 from ggm_core.figures.positions import Positions, spring
+from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.study.stored_data import same_data
 from ggm_core.text import translate
@@ -69,6 +70,12 @@ class Picture:
         given = {name: self.groups.get(name) for name in self.fit.model.names}
         return node_statistics(self.fit, given if self.colour == "given" else None)
 
+    @cached_property
+    def other_statistics(self) -> dict[str, dict[str, Array]]:
+        """The node statistics of each further network."""
+        others = self.fit.other_networks
+        return {name: network_statistics(one, self.nodes.given) for name, one in others.items()}
+
     @property
     def communities(self) -> Communities:
         return self.nodes.communities
@@ -105,9 +112,20 @@ class Picture:
     def panels(self, language: str = "en", model: Gaussian | None = None) -> Panels:
         """The network and the three matrices: the fit's, or another ``model``'s in the same arrangement."""
         marks = self.marks(language, node_statistics(model, self.nodes.given) if model else None)
-        return linked.linked_panels(
-            model or self.fit.model, self.view, self.arrangement, language, marks=marks
-        )
+        model = model or self.fit.model
+        drawn = linked.linked_panels(model, self.view, self.arrangement, language, marks=marks)
+        if self.fit.other_networks:
+            title, count = networks.title_of(self.fit, MAIN), len(model.graph.edges)
+            drawn["network"]["title"] = translate("network.edges", language, title=title, count=count)
+        return drawn
+
+    def network_panels(self, name: str, language: str = "en") -> Panels:
+        """A further network and its heatmap, in the same arrangement and colours.
+
+        Its nodes are of one size, since ``size`` follows a statistic of the model's own network.
+        """
+        marks = replace(self, size="none").marks(language, self.nodes)
+        return networks.network_panels(self.fit, name, self.arrangement, marks, language)
 
     @property
     def current_results(self) -> list[Analysis]:

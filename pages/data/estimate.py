@@ -4,12 +4,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ggm_core.analysis.topics import TOPICS
+from ggm_core.estimation.fit import MAIN
 from ggm_core.study import edits
 from ggm_core.ui import controls, linked, routes, shell
 from ggm_core.ui.lecture.state import open_model
 from ggm_core.ui.study import (
     columns,
+    design,
     method,
+    networks,
     nodes,
     notices,
     reading,
@@ -63,11 +66,13 @@ with st.container():
             method.statistics_menu(work, work.table)
     studies.show_problems(work)
     if work:
+        design.show_remedies(work)
         reading.questions(work)
     if work and work.table and work.table.awaits_order:
         reading.word_orders(work, work.table)
     if work and work.picture:
         notices.show_notices(work, work.picture)
+    shown = networks.switch(work.picture.fit) if work and work.picture else MAIN
 
 if not work:
     say(t("estimate.invite"), tone="lead")
@@ -76,14 +81,17 @@ if not work:
 elif picture := work.picture:
     comparing = treatment.is_comparing(work, picture.fit)
     with st.container():
-        (treatment.show_pearson if comparing else view.show_fit)(work, picture)
+        if shown == MAIN:
+            (treatment.show_pearson if comparing else view.show_fit)(work, picture)
+        else:
+            networks.show_network(work, picture, shown)
     sections.show_sections(work, picture)
     with controls.row(key="ways", vertical_alignment="center"):
         for topic in TOPICS.values():
             routes.link(topic.name, icon=f":material/{topic.icon}:")
         if st.button(t("estimate.to_lecture"), icon=":material/school:"):
             open_model(picture.fit.model, work.desk.whole(work.study, picture).arrangement.positions)
-    if not comparing:
+    if shown == MAIN and not comparing:
         view.send_sweep(work, picture)
 elif work.table and not work.table.awaits_order:
     columns.data_section(work, work.table)

@@ -88,6 +88,7 @@ def test_examples():
         "wine": (178, 13),
         "bfi": (2800, 25),
         "gene_expression": (60, 100),
+        "simulated_diary": (3266, 9),
     }
     assert {name: load_example(name).values.shape for name in EXAMPLES} == shapes
     assert np.isnan(load_example("bfi").values).sum() == 508

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ggm_core.errors import GGMError
 
-EXAMPLES = ("marks", "frets", "wine", "bfi", "gene_expression")
+EXAMPLES = ("marks", "frets", "wine", "bfi", "gene_expression", "simulated_diary")
 _FILES = {"bfi": "bfi_gender"}
 
 

@@ -130,7 +130,8 @@ export class Board {
   writeTooltip() {
     const names = this.hovered;
     const lines = names ? [...this.views.values()].map((view) => view.describe(names)).filter(Boolean) : [];
-    this.tooltip.replaceChildren(element("b", "", names?.join(" — ")), element("div", "", lines.join("\u2003")));
+    const link = [...this.views.values()].some((view) => view.spec.directed) ? " → " : " — ";
+    this.tooltip.replaceChildren(element("b", "", names?.join(link)), element("div", "", lines.join("\u2003")));
   }
 
   /** A click on one variable or on a pair. It ends the fading of the other nodes, which would hide its effect. */

@@ -60,6 +60,7 @@ export function drawLabels(pen, nodes, size, bounds, look, rule) {
 
 function placeNames(nodes, type, bounds, look, rule) {
   const taken = nodes.map(({ x, y, radius }) => ({ x, y, w: radius * CORE, h: radius * CORE }));
+  for (const { loop } of nodes) if (loop) taken.push({ x: loop.x, y: loop.y, w: loop.radius, h: loop.radius });
   const clashes = (a) => taken.some((b) => Math.abs(a.x - b.x) < a.w + b.w && Math.abs(a.y - b.y) < a.h + b.h);
   const visible = (a) => Math.abs(a.x - bounds.x) + a.w <= bounds.w && Math.abs(a.y - bounds.y) + a.h <= bounds.h;
   const shown = nodes.filter((node) => !node.dim && visible({ ...node, w: 0, h: 0 }));
@@ -91,7 +92,7 @@ export function labelBoxes(node, width, size, rule) {
 }
 
 function emptiestSides(node, rule) {
-  const ways = node.neighbours.map(({ x, y }) => {
+  const ways = [...node.neighbours, ...(node.loop ? [node.loop] : [])].map(({ x, y }) => {
     const length = Math.hypot(x - node.x, y - node.y) || 1;
     return [(x - node.x) / length, (y - node.y) / length];
   });

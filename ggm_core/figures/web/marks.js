@@ -1,4 +1,5 @@
 // What is painted under and over the network: glows, notes on edges and the hover mark.
+import { drawArrow } from "./arrows.js";
 import { FEW_NODES, haloText } from "./labels.js";
 
 const GOLD = "#e0a800";
@@ -36,8 +37,12 @@ export function drawHover(pen, nodes, edges, hovered, bounds, look) {
   if (!pointed.length || pointed.includes(undefined)) return;
   pen.fillStyle = `${look.paper}a8`;
   pen.fillRect(bounds.x - bounds.w, bounds.y - bounds.h, 2 * bounds.w, 2 * bounds.h);
-  const lit = edges.filter((edge) => hovered.every((name) => edge.from === name || edge.to === name));
-  for (const edge of lit) stroke(pen, nodes.get(edge.from), nodes.get(edge.to), edge.color, edge.width + 1, edge.dashes ? [6, 6] : []);
+  const opposite = (edge) => edge.head && hovered.length === 2 && edge.from !== hovered[0];
+  const lit = edges.filter((edge) => hovered.every((name) => edge.from === name || edge.to === name) && !opposite(edge));
+  for (const edge of lit) {
+    if (edge.head) drawArrow(pen, edge);
+    else stroke(pen, nodes.get(edge.from), nodes.get(edge.to), edge.color, edge.width + 1, edge.dashes ? [6, 6] : []);
+  }
   if (pointed.length === 2 && !lit.length) stroke(pen, ...pointed, look.ink, 1.2, [3, 5]);
   const shown = new Set(pointed.length === 1 ? [...pointed, ...pointed[0].neighbours] : pointed);
   for (const node of shown) {

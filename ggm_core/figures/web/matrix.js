@@ -162,6 +162,7 @@ export class Matrix extends Panel {
     const patches = (names, className) => {
       const [i, j = i] = (names ?? []).map((name) => this.spec.names.indexOf(name));
       if (!(i >= 0 && j >= 0)) return [];
+      if (i !== j && this.spec.directed) return [patch(className, i - y, j - x, 1, 1)];
       if (i !== j) return [patch(className, i - y, j - x, 1, 1), patch(className, j - y, i - x, 1, 1)];
       return [patch(className, i - y, 0, 1, span), patch(className, 0, i - x, span, 1)];
     };
@@ -169,11 +170,11 @@ export class Matrix extends Panel {
   }
 
   describe(names) {
-    const { diagonal, symbol } = this.spec;
+    const { diagonal, directed, symbol } = this.spec;
     const [i, j = i] = names.map((name) => this.spec.names.indexOf(name));
     if (!(i >= 0 && j >= 0 && this.shades) || (i === j && !diagonal[i])) return null;
     const shade = this.shades[i * diagonal.length + j];
-    const value = i === j ? diagonal[i] : shade * (Math.sqrt(diagonal[i]) * Math.sqrt(diagonal[j]) || 1);
+    const value = i === j ? diagonal[i] : shade * ((!directed && Math.sqrt(diagonal[i]) * Math.sqrt(diagonal[j])) || 1);
     return `${symbol} = ${Number.isNaN(value) ? 0 : String(Number(value.toPrecision(5))).replace("-", "−")}`;
   }
 

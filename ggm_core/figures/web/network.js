@@ -1,4 +1,5 @@
 // The draggable network. Python lays it out; this fits it to the panel and keeps what the reader moves.
+import { arrowAt, drawArrow, loopCircle, shaped } from "./arrows.js";
 import { button, element, styled } from "./dom.js";
 import { SMALLEST_NAME, drawLabels } from "./labels.js";
 import { drawHover, drawOver, drawUnder } from "./marks.js";
@@ -36,6 +37,7 @@ export class Network extends Panel {
       button("⊡", board.words.fit, () => this.fit()),
       button("↺", board.words.reset, () => this.reset()),
     );
+    this.arrows = [];
     this.nodes = new vis.DataSet();
     this.edges = new vis.DataSet();
     this.network = new vis.Network(this.canvas, { nodes: this.nodes, edges: this.edges }, OPTIONS);
@@ -44,6 +46,8 @@ export class Network extends Panel {
       if (!this.stretch) return;
       this.located = this.locateNodes();
       drawUnder(pen, this.located, this.drawn.edges, board.selected);
+      this.arrows = this.drawn.directed ? this.drawn.edges.map((edge) => shaped(edge, this.located, board.data.arrows)) : [];
+      for (const arrow of this.arrows) drawArrow(pen, arrow);
     });
     this.network.on("afterDrawing", (pen) => {
       if (this.stretch) this.drawOverlay(pen);
@@ -119,7 +123,8 @@ export class Network extends Panel {
     if (!this.dragging) {
       sync(this.nodes, nodes.map((node) => this.visNode(node)));
     }
-    sync(this.edges, edges.map(({ from, to, color, width, dashes }) => ({ id: JSON.stringify([from, to]), from, to, color, width, dashes: dashes && [width + 5, width + 5] })));
+    const lines = this.drawn.directed ? [] : edges;
+    sync(this.edges, lines.map(({ from, to, color, width, dashes }) => ({ id: JSON.stringify([from, to]), from, to, color, width, dashes: dashes && [width + 5, width + 5] })));
     const area = `${this.width}×${this.height}`;
     if (area !== this.area) this.network.setSize(`${this.width}px`, `${this.height}px`);
     this.area = area;
@@ -130,11 +135,17 @@ export class Network extends Panel {
   /** The map from Python's coordinates to pixels at zoom 1. It ignores dragging, so nothing else moves. */
   fitLayout(nodes, brief) {
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
-    const margin = this.radius * 1.5 + (brief ? 11 : this.type * 1.6);
+    const margin = Math.max(this.radius * 1.5 + (brief ? 11 : this.type * 1.6), this.loopReach());
     const [across, down] = [(this.width - 2 * margin) / (x.span || 1), (this.height - 2 * margin) / (y.span || 1)];
     const even = Math.max(0.01, Math.min(across, down, MOST_GROWTH));
     this.stretch = { x: Math.max(even, Math.min(across, even * MOST_STRETCH)), y: Math.max(even, Math.min(down, even * MOST_STRETCH)) };
     this.middle = { x: x.middle, y: y.middle };
+  }
+
+  /** How far from a node's centre its loop can reach, with the width of its line. */
+  loopReach() {
+    const { loop, loop_away } = this.board.data.arrows;
+    return this.drawn.directed ? this.radius * (loop + loop_away) + 8 : 0;
   }
 
   toCanvas({ x, y }) {
@@ -164,8 +175,12 @@ export class Network extends Panel {
       found.set(node.id, { ...node, name: node.id, x, y, radius: this.radius * node.relative, neighbours: [] });
     }
     for (const { from, to } of this.drawn.edges) {
+      if (from === to) continue;
       found.get(from).neighbours.push(found.get(to));
       found.get(to).neighbours.push(found.get(from));
+    }
+    for (const { from, to } of this.drawn.edges) {
+      if (from === to) found.get(to).loop = loopCircle(found.get(to), this.board.data.arrows);
     }
     return found;
   }
@@ -176,7 +191,7 @@ export class Network extends Panel {
     const hovered = this.board.clicked ? null : this.board.hovered;
     const scale = this.network.getScale();
     const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
-    drawHover(pen, this.located, this.drawn.edges, hovered, bounds, look);
+    drawHover(pen, this.located, this.drawn.directed ? this.arrows : this.drawn.edges, hovered, bounds, look);
     const ranked = [...this.located.values()].sort((a, b) => b.neighbours.length - a.neighbours.length);
     // Names grow more slowly than the zoom, so that zooming in makes room for those left out.
     const size = this.type / Math.max(1, scale) ** 0.75;
@@ -187,6 +202,8 @@ export class Network extends Panel {
   at(point) {
     const name = this.network.getNodeAt(point);
     if (name !== undefined) return [name];
+    const arrow = arrowAt(this.arrows, this.network.DOMtoCanvas(point));
+    if (arrow) return [...new Set([arrow.from, arrow.to])];
     const edge = this.network.getEdgeAt(point);
     return edge === undefined ? null : JSON.parse(edge);
   }
@@ -223,7 +240,7 @@ export class Network extends Panel {
   fit() {
     const nodes = [...this.locateNodes().values()];
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
-    const margin = 3 * this.radius + 16;
+    const margin = Math.max(3 * this.radius + 16, 2 * this.loopReach());
     const scale = Math.min(1, this.width / (x.span + margin), this.height / (y.span + margin));
     this.network.moveTo({ scale, position: { x: x.middle, y: y.middle } });
     this.keepZoom();

@@ -9,12 +9,14 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.errors import GGMError
+from ggm_core.estimation.fit import Fit
 from ggm_core.export.files import data_files
-from ggm_core.export.images import FIGURES, check_fonts, rasterised
-from ggm_core.export.record import scale
+from ggm_core.export.images import FIGURES, check_fonts, further_figures, rasterised
+from ggm_core.export.record import scale, titled
 from ggm_core.export.report import report
 from ggm_core.export.script import script
 from ggm_core.export.svg import panel_svg
+from ggm_core.figures.networks import title_of
 from ggm_core.figures.panels import Panel
 from ggm_core.study import runs
 from ggm_core.study.picture import Picture
@@ -77,18 +79,28 @@ def section(work: Open, picture: Picture) -> None:
     with controls.row(vertical_alignment="center"):
         save_button(work, picture)
         say(t("download.save_about"), tone="quiet")
-    figure_buttons(
-        work,
-        {name: drawn[key] for name, key in FIGURES.items()},
-        {name: t(f"download.figure.{name}") for name in FIGURES},
-    )
+    figures = {name: drawn[key] for name, key in FIGURES.items()}
+    labels = {name: t(f"download.figure.{name}") for name in FIGURES}
+    others = {name: picture.network_panels(name, language()) for name in picture.fit.other_networks}
+    for figure, (name, panel) in further_figures(picture.fit).items():
+        figures[figure] = others[name][panel]
+        key = "download.network_of" if panel == "network" else "download.matrix_of"
+        labels[figure] = t(key, title=title_of(picture.fit, name))
+    figure_buttons(work, figures, labels)
     with controls.row(gap="xsmall"):
         for name, make in data_files(arranged).items():
-            stem = PurePath(name).stem
-            download(catalogue(language()).get(f"download.{stem}", stem), name, make)
+            download(_label(picture.fit, PurePath(name).stem), name, make)
     say(scale(picture.fit), tone="quiet")
     with st.expander(t("report.code")):
         st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)
+
+
+def _label(fit: Fit, stem: str) -> str:
+    """A further network's files are named "<part>-<network>"."""
+    part, _, network = stem.partition("-")
+    if network:
+        return titled("graphml" if part == "network" else part, fit, network).text(language())
+    return catalogue(language()).get(f"download.{stem}", stem)
 
 
 def _raster(vector: Callable[[], str]) -> bytes:

@@ -17,6 +17,7 @@ from ggm_core.study.described import statistics_in_force
 from ggm_core.study.study import Edit, Study
 from ggm_core.text import Message
 from ggm_core.ui import controls
+from ggm_core.ui.study.design import design_fields
 from ggm_core.ui.study.options import Field, show_option
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import language, say, t
@@ -102,6 +103,7 @@ def statistics_menu(work: Open, table: Dataset) -> None:
         if table.is_matrix:
             show(COVARIATES)
             return
+        design_fields(work, table, "menu")
         left, right = st.columns([1.25, 1])
         with left:
             show(CORRELATION)

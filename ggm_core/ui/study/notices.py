@@ -13,6 +13,7 @@ from ggm_core.study.picture import Picture
 from ggm_core.study.study import Edit
 from ggm_core.text import Message
 from ggm_core.ui import controls
+from ggm_core.ui.study.design import on_own_line, show_design
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.treatment import show_choice
 from ggm_core.ui.words import literal, say, t
@@ -41,8 +42,9 @@ def show_notices(work: Open, picture: Picture) -> None:
     with st.container(key="numbers-headline", gap=None):
         say(headline(fit), tone="lead")
         show_choice(work, picture)
-    # The choice has its own line, and the discounts are in the data check.
-    elsewhere = (fit.sample.choice, *fit.sample.discounts)
+    show_design(work, fit)
+    # The choice and the design have their own lines, and the discounts are in the data check.
+    elsewhere = (fit.sample.choice, *on_own_line(fit), *fit.sample.discounts)
     if notes := [note for note in caveats(fit, work.study.used) if note not in elsewhere]:
         with controls.row(vertical_alignment="center", gap="xsmall", key="notes"):
             # What bears on the statistics comes last in the list, and should be read first.
@@ -110,7 +112,7 @@ def _answers(doubt: Message) -> Remedies:
 
 
 def _returns(work: Open, fit: Fit) -> Remedies:
-    decided = {*work.study.used, *fit.settings.covariates}
+    decided = {*work.study.used, *fit.settings.covariates, *fit.sample.design.columns}
     aside = {
         column.name: column.reason.kind
         for column in (work.table or fit.data).columns

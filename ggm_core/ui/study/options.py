@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.options import Choice, Count, Names, Number, Option, Pick, Switch
+from ggm_core.options import Choice, Count, Name, Names, Number, Option, Pick, Switch
 from ggm_core.study.study import Edit
 from ggm_core.text import Message
 from ggm_core.ui import controls
@@ -27,9 +27,11 @@ class Field:
     value: Any
     edit: Callable[[Any], Edit]
     offered: Sequence[str] = ()
-    """What the data offer, for ``Names`` and ``Pick``."""
+    """What the data offer, for ``Name``, ``Names`` and ``Pick``."""
     inline: bool = False
     more: dict[str, Any] = field(default_factory=dict)
+    unset: str = ""
+    """What a ``Name`` shows while no column is chosen."""
 
     def show(
         self, widget: Callable[..., Any], label: Message, *args: Any, width: int = 110, **options: Any
@@ -79,6 +81,16 @@ def _choice(option: Choice, place: Field) -> None:
 def _switch(option: Switch, place: Field) -> None:
     label = option.label.text(language())
     place.work.widget(st.checkbox, label, place.name, place.value, place.edit, **place.more)
+
+
+@show_option.register
+def _name(option: Name, place: Field) -> None:
+    # No column has an empty name.
+    value, unset = place.value if place.value in place.offered else "", place.unset or t("option.none")
+    chosen = replace(place, value=value, edit=lambda name: place.edit(name or None))
+    chosen.show(
+        st.selectbox, option.label, ["", *place.offered], format_func=lambda name: name or unset, width=150
+    )
 
 
 @show_option.register

@@ -6,7 +6,7 @@ import streamlit as st
 
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import record
-from ggm_core.figures import checks
+from ggm_core.figures import checks, series
 from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.discounts import discount_table
 from ggm_core.figures.panels import Grid
@@ -27,16 +27,20 @@ def edges(work: Open, picture: Picture) -> None:
     if fit.tests:
         say(t("edges.tests", level=f"{1 - (fit.settings.alpha or 0):.1%}".replace(".0%", "%")), tone="quiet")
     for place, (title, table) in enumerate(remembered("edges", fit, lambda: record.edge_tables(fit))):
-        if place and table.rows:
+        if (place or fit.other_networks) and table.rows:
             say(title)
         show_table(table)
 
 
 def centrality(work: Open, picture: Picture) -> None:
-    table = picture.nodes.table()
     say(t("nodes.about"), tone="quiet")
-    show_board("centrality", *centrality_board(table, language()))
-    show_table(table)
+    for place, (name, (title, table)) in enumerate(record.centrality_tables(picture).items()):
+        show_board(
+            f"centrality-{place}" if place else "centrality", *centrality_board(table, language(), title)
+        )
+        if picture.fit.networks[name].directed:
+            say(t("network.in_and_out"), tone="quiet")
+        show_table(table)
     for title, other in record.node_tables(picture.fit):
         say(title)
         show_table(other)
@@ -60,6 +64,8 @@ def check(work: Open, picture: Picture) -> None:
     if not fit.check or not fit.sample.rows:
         say(t("check.matrix"))
         return
+    if fit.sample.design.dependent:
+        _series(fit)
     _treatment(work, fit)
     for finding in fit.check.findings:
         with controls.row(vertical_alignment="center", gap="xsmall"):
@@ -68,24 +74,36 @@ def check(work: Open, picture: Picture) -> None:
     if not fit.check.findings and not fit.sample.discounts:
         say(t("check.fine"), tone="yes")
     order, values = checks.by_concern(fit.check), fit.sample.rows.values
-    store = remembered("check-page", fit.sample, lambda: {"first": 0})
-    if len(order) > checks.PAGE:
-        starts = range(0, len(order), checks.PAGE)
-        controls.menu(
-            t("check.page"),
-            store,
-            "first",
-            starts,
-            lambda k: f"{k + 1}–{min(k + checks.PAGE, len(order))}",
-            width=150,
-        )
-    shown = order[store["first"] :][: checks.PAGE]
+    shown = [order[k] for k in _page("check", fit, t("check.page"), _pages(len(order)))]
     drawn = {
         "histograms": checks.histograms_panel(fit.check, values, shown, language()),
         "blanks": checks.blanks_panel(fit.check, values, language()),
     }
     heights = (60 + 95 * -(-len(shown) // checks.ACROSS), 280 if fit.check.blank.any() else 0)
     show_board("check", drawn, Grid(("histograms", "blanks"), (1,), heights))
+
+
+def _series(fit: Fit) -> None:
+    design, names = fit.sample.design, fit.model.names
+    with controls.row():
+        people = _page("people", fit, t("series.people"), series.pages_of_people(design))
+        shown = [names[k] for k in _page("series", fit, t("check.page"), _pages(len(names)))]
+    drawn = {"series": series.series_panel(fit.data, design, shown, people, language())}
+    show_board("series", drawn, Grid(("series",), (1,), (60 + 90 * -(-len(shown) // series.ACROSS),)))
+    say(t("series.rest"), tone="quiet")
+
+
+def _pages(count: int) -> list[range]:
+    return [range(first, min(first + checks.PAGE, count)) for first in range(0, count, checks.PAGE)]
+
+
+def _page(name: str, fit: Fit, label: str, pages: list[range]) -> range:
+    """The one on show, with a menu if there are several."""
+    store = remembered(f"{name}-page", fit.sample, lambda: {name: 0})
+    spans = [f"{page.start + 1}–{page.stop}" if len(page) > 1 else str(page.stop) for page in pages]
+    if len(pages) > 1:
+        controls.menu(label, store, name, range(len(pages)), spans.__getitem__, key=f"{name}-page", width=150)
+    return pages[store[name]]
 
 
 def _treatment(work: Open, fit: Fit) -> None:

@@ -65,7 +65,7 @@ def _points(fit: Fit) -> str:
         return "answers"
     if treatment not in ("pearson", "polychoric"):
         return "scores"
-    return "adjusted" if rows and fit.settings.covariates else "raw"
+    return "adjusted" if rows and (fit.settings.covariates or fit.sample.design.dependent) else "raw"
 
 
 def send_sweep(work: Open, picture: Picture) -> None:

@@ -1,0 +1,95 @@
+"""What was found about the rows, and the ways to say otherwise."""
+
+from functools import partial
+
+import streamlit as st
+
+from ggm_core.data.dataset import Dataset
+from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.settings import DESIGN, DESIGN_COLUMNS
+from ggm_core.figures.naming import shortened
+from ggm_core.study import edits
+from ggm_core.study.study import Edit
+from ggm_core.text import Message
+from ggm_core.ui import controls
+from ggm_core.ui.study.options import Field, show_option
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.words import language, literal, say, t
+
+_REFUSALS = ("design_", "time_", "constant_within", "too_few_steps")
+
+
+def design_fields(work: Open, table: Dataset, place: str) -> None:
+    """The design and its three columns, side by side."""
+    chosen, found = work.study.shared, work.picture.fit.sample.design if work.picture else None
+    names = {kind: name.text(language()) for kind, name in DESIGN.choices.items()}
+    offered = [column.name for column in table.columns if column.content != "empty"]
+    first, *others = st.columns(1 + len(DESIGN_COLUMNS), gap="xsmall")
+    with first:
+        label, kind = DESIGN.label.text(language()), chosen[DESIGN.name]
+        work.widget(
+            st.selectbox, label, f"{place}-design", kind, edits.design, list(names), format_func=names.get
+        )
+    for option, column in zip(DESIGN_COLUMNS, others, strict=True):
+        role, usable = option.name, edits.takes_column(kind, option.name)
+        in_use = None if chosen[role] else getattr(found, role, None)
+        unset = t("file.found", value=in_use) if in_use else t("file.auto" if usable else "option.none")
+        field = Field(
+            work,
+            f"{place}-{role}",
+            chosen[role],
+            partial(edits.design_column, role),
+            offered,
+            more={"disabled": not usable},
+            unset=unset,
+        )
+        with column:
+            show_option(option, field)
+
+
+def on_own_line(fit: Fit) -> tuple[Message, ...]:
+    """What was found, or the question about it."""
+    return fit.sample.design.notices[:1]
+
+
+def show_design(work: Open, fit: Fit) -> None:
+    if told := on_own_line(fit):
+        tone = "quiet" if fit.sample.design.dependent else "note"
+        _line(work, told[0], tone, _answers(told[0]))
+    elif work.study.shared[DESIGN.name] == "independent" and work.rereadable and not fit.data.is_matrix:
+        _line(work, Message("rows.as_chosen"), "quiet", {t("rows.automatic"): edits.design("auto")})
+
+
+def show_remedies(work: Open) -> None:
+    """Under a refusal that comes from the design."""
+    if not (work.refusal and work.refusal.code.startswith(_REFUSALS)):
+        return
+    remedies = {}
+    if work.refusal.code == "constant_within":
+        names = work.refusal.details["names"]
+        name = shortened(names[0], 14) + (f" +{len(names) - 1}" if len(names) > 1 else "")
+        remedies[t("columns.leave_out", name=literal(name))] = edits.use(names, False)
+    if edits.design("auto", afresh=True)(work.study) != work.study:
+        remedies[t("rows.automatic")] = edits.design("auto", afresh=True)
+    _line(work, None, "quiet", remedies | {t("rows.independent"): edits.design("independent")})
+
+
+def _answers(told: Message) -> dict[str, Edit]:
+    independent = edits.design("independent")
+    if told.code == "design.ask_series":
+        return {t("rows.yes_series"): edits.design("series"), t("rows.no"): independent}
+    if told.code == "design.ask_people":
+        people = edits.shared(design="repeated", id=told.details["name"])
+        return {t("rows.yes_people"): people, t("rows.no"): independent}
+    return {t("rows.independent"): independent}
+
+
+def _line(work: Open, told: Message | None, tone: str, remedies: dict[str, Edit]) -> None:
+    with controls.row(vertical_alignment="center", gap="xsmall", key="notes-design" if told else "remedies"):
+        if told:
+            say(told, tone=tone)
+        for label, edit in remedies.items():
+            work.button(label, f"design-{label}", edit)
+        if table := work.table:
+            with st.popover(t("rows.menu"), key="design"), st.container(width=680):
+                design_fields(work, table, "line")

@@ -1,0 +1,29 @@
+"""The switch between a fit's networks, and the board of any but the model's own."""
+
+from ggm_core.estimation.fit import MAIN, Fit
+from ggm_core.figures import networks
+from ggm_core.study.picture import Picture
+from ggm_core.ui import controls
+from ggm_core.ui.board import show_board
+from ggm_core.ui.session import remembered
+from ggm_core.ui.study import view
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.words import language, say
+
+
+def switch(fit: Fit) -> str:
+    """The name of the network on show."""
+    if not fit.other_networks:
+        return MAIN
+    with controls.row(vertical_alignment="center", gap="small", key="networks"):
+        titles = {name: networks.title_of(fit, name).text(language()) for name in fit.networks}
+        shown = controls.tabs("network", titles)
+        if about := networks.about(fit, shown):
+            say(about, tone="quiet")
+    return shown
+
+
+def show_network(work: Open, picture: Picture, name: str) -> None:
+    lang = language()
+    drawn = remembered("network", (picture, name, lang), lambda: picture.network_panels(name, lang))
+    show_board("network", drawn, networks.GRID, dragging=view.dragging(work))

@@ -1,0 +1,36 @@
+"""Going between a diary's networks, and saying otherwise about its rows."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ggm_core.data.examples.diary import TEMPORAL
+
+
+def test_a_diarys_arrows_are_linked_and_dragged_and_its_design_is_overridden(visit):
+    user = visit("estimate", board=False).press("Simulated diary")
+    expect(user.main).to_contain_text("80 people, 3266 rows")
+    user.press("Temporal")
+    middles = user.panel("network").evaluate(
+        """({view}) => view.arrows.map(({from, to, shaft}) => {
+        const box = view.body.getBoundingClientRect();
+        const {x, y} = view.network.canvasToDOM(shaft[Math.floor(shaft.length * 0.6)]);
+        return [from, to, box.left + x, box.top + y];
+    })"""
+    )
+    at = {(a, b): point for a, b, *point in middles}
+    assert at.keys() == TEMPORAL.keys()
+    for (a, b), weight in ((("stressed", "worried"), "0.2"), (("worried", "stressed"), "0.1")):
+        for point in (at[a, b], user.cell("weights", a, b)):
+            user.page.mouse.move(*point)
+            expect(user.page.locator(".ggm-tooltip:visible")).to_contain_text(
+                f"{a} → {b}Lagged effect = {weight}"
+            )
+            expect(user.panel("weights").locator(".ggm-hovered")).to_have_count(1)
+    place = user.drag("sad", -40, -30).node("sad")
+    assert user.press("Between people").press("Temporal").node("sad") == pytest.approx(place, abs=1)
+
+    user.press("Change").choose("Column of times", "beep").choose("Rows", "One series").close_menu()
+    assert "same time in several rows" in user.errors()[0]
+    expect(user.press("Decide automatically").main).to_contain_text("80 people")
+    expect(user.press("Take as independent").main).to_contain_text("n = 3266")
+    expect(user.main).not_to_contain_text("Temporal")
