@@ -111,7 +111,13 @@ def _edges(panel: Panel, scale: float) -> list[dict[str, Any]]:
     if panel["directed"]:
         # Every arrow bows to one side, so that it misses the opposite one.
         bowed = {"enabled": True, "type": "curvedCW", "roundness": 0.15}
-        link, arrows = "→", {"arrows": "to", "arrowStrikethrough": False, "smooth": bowed}
+        # A loop lies to the right of its node, since names go above or below.
+        loop = {"size": _RADIUS, "angle": 0, "renderBehindTheNode": True}
+        head = {"to": {"enabled": True, "scaleFactor": 0.6}}
+        link, arrows = (
+            "→",
+            {"arrows": head, "arrowStrikethrough": False, "smooth": bowed, "selfReference": loop},
+        )
     return [
         {key: edge[key] for key in ("from", "to", "color", "weight")}
         | {

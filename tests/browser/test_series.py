@@ -1,5 +1,7 @@
 """Going between a diary's networks, and saying otherwise about its rows."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -34,3 +36,16 @@ def test_a_diarys_arrows_are_linked_and_dragged_and_its_design_is_overridden(vis
     expect(user.press("Decide automatically").main).to_contain_text("80 people")
     expect(user.press("Take as independent").main).to_contain_text("n = 3266")
     expect(user.main).not_to_contain_text("Temporal")
+
+
+def test_a_question_and_a_refusal_are_each_answered_by_a_click(visit):
+    random, site = np.random.default_rng(0), np.repeat(np.arange(10), 20)
+    frame = pd.DataFrame(
+        random.normal(size=(200, 5)) + random.normal(size=(10, 5))[site], columns=list("abcde")
+    )
+    frame = frame.assign(site=np.array(list("KLMNOPQRST"))[site], height=random.normal(size=10)[site])
+    user = visit("estimate", board=False)
+    user.upload("sites.csv", frame.sample(frac=1, random_state=0).to_csv(index=False).encode())
+    expect(user.main).to_contain_text("Are those people")
+    expect(user.press("Yes, people").main).to_contain_text("height never varies")
+    expect(user.button("Leave out").main).to_contain_text("10 people, 200 rows")

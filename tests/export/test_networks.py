@@ -68,7 +68,7 @@ def test_heatmaps_read_from_rows_to_columns_in_any_order_and_keep_the_loops(fit)
         assert drawn == pytest.approx({(a, b): w for a, b, w in fit.networks["temporal"].edges})
     assert "rows to columns" in panel["caption"]
     arrows = ggm.network(fit, name="temporal").get_edges()
-    assert {(one["from"], one["to"]) for one in arrows if one["arrows"] == "to"} == diary.TEMPORAL.keys()
+    assert {(one["from"], one["to"]) for one in arrows if one["arrows"]["to"]} == diary.TEMPORAL.keys()
 
 
 def test_centralities_are_networkxs_degrees_of_the_graphml(fit):
