@@ -123,6 +123,8 @@ def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Prog
 
 
 def _design_account(sample: Sample, networks: dict[str, Network]) -> Iterator[Message]:
+    if sample.design.dependent:
+        yield Message("summary.n_within")
     if TEMPORAL in networks:
         yield Message("summary.temporal_dense" if networks[TEMPORAL].weights.all() else "summary.temporal")
     if sample.between and BETWEEN in networks:

@@ -47,5 +47,5 @@ def test_a_question_and_a_refusal_are_each_answered_by_a_click(visit):
     user = visit("estimate", board=False)
     user.upload("sites.csv", frame.sample(frac=1, random_state=0).to_csv(index=False).encode())
     expect(user.main).to_contain_text("Are those people")
-    expect(user.press("Yes, people").main).to_contain_text("height never varies")
-    expect(user.button("Leave out").main).to_contain_text("10 people, 200 rows")
+    expect(user.press("Yes, people").main).to_contain_text("height (it never varies")
+    expect(user.main).to_contain_text("10 people, 200 rows")

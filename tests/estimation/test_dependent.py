@@ -103,8 +103,11 @@ def test_people_who_do_not_differ_get_no_network_from_the_noise_in_their_means()
 def test_a_trait_that_never_varies_within_a_person_is_named_and_few_people_get_no_between_network():
     frame = diary(5, 40)[0]
     assert "only 5 people" in " ".join(map(str, estimate(frame).notices))
-    with pytest.raises(GGMError, match="height never varies"):
-        estimate(frame.assign(height=1.5 + 0.013 * frame["id"]))
+    traits = frame.assign(height=1.5 + 0.013 * frame["id"], mass=np.sqrt(frame["id"] % 7))
+    assert estimate(traits).edges == estimate(frame).edges
+    assert "never varies" in str(estimate(traits).data.set_aside["height"])
+    with pytest.raises(GGMError, match="height, mass never varies"):
+        estimate(traits[["id", "x1", "height", "mass"]], id="id")
 
 
 def test_a_saved_diary_keeps_its_design_and_networks():

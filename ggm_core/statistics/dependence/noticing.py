@@ -85,13 +85,28 @@ def find_design(
 def without_design_columns(
     data: Dataset, kind: str, id: str | None, time: str | None, day: str | None, covariates: Sequence[str]
 ) -> Dataset:
-    """A column of people or times is not a variable, even where the reader took it for one."""
-    if not any(one.used and (one.name in (id, time, day) or _is_clock(one)) for one in data.columns):
+    """A column of people or times is not a variable, nor is a trait that never varies within a person."""
+    if all(one.used and one.name not in (id, time, day) and not _is_clock(one) for one in data.columns):
         return data
     design = find_design(data, kind, id, time, day, covariates)
+    if not design.columns:
+        return data
     reasons = {getattr(design, role): Message(f"design.reason.{role}") for role in ("id", "time", "day")}
-    columns = (replace(one, reason=one.reason or reasons.get(one.name)) for one in data.columns)
-    return replace(data, columns=tuple(columns)) if design.columns else data
+    if design.id and design.person is not None:
+        values, starts = (
+            np.asarray(data.values)[design.order],
+            np.flatnonzero(np.diff(design.person, prepend=-1)),
+        )
+        varies = (np.fmax.reduceat(values, starts) > np.fmin.reduceat(values, starts)).any(axis=0)
+        traits = [
+            name for name, one in zip(data.names, varies, strict=True) if not one and name not in covariates
+        ]
+        # With nothing else left, the refusal that names them says more.
+        if len(set(data.names) - {*traits, *reasons, *covariates}) >= 2:
+            reasons = dict.fromkeys(traits, Message("design.reason.trait")) | reasons
+    return replace(
+        data, columns=tuple(replace(one, reason=one.reason or reasons.get(one.name)) for one in data.columns)
+    )
 
 
 def _check(data: Dataset, kind: str, given: list[str], id: str | None) -> None:
