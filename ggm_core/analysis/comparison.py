@@ -116,7 +116,7 @@ class Comparison(Analysis):
         results = resampling.run_trials(trial, count, seed, workers, progress)
         observed = _differences(*(one.model.partial_correlation for one in groups.fits))
         early, usual = list(islice(results, _EARLY)), np.zeros_like(observed)
-        if pool.margins:
+        if pool.scheme != STANDARDISED:
             usual = np.mean([observed, *(one for one in early if not isinstance(one, Message))], axis=0)
         seen = _statistics(observed, usual) - _ROUNDING
         # Row 0 counts each statistic against its own permuted value, and row 1 against the largest gap.

@@ -22,6 +22,7 @@ from ggm_core.model.arrays import Array, frozen
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.dependence.noticing import find_design
 from ggm_core.statistics.design import Design
+from ggm_core.statistics.rows import Rows
 from ggm_core.statistics.sample import Sample
 from ggm_core.tables import Table, pair_table
 from ggm_core.text import Message
@@ -41,6 +42,8 @@ class Groups(Findings):
     fits: tuple[Fit, Fit]
     cautions: tuple[Message, ...]
     design: Design
+    rows: tuple[Rows, ...] = ()
+    """What each fit started from. A saved comparison does not keep them."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -147,7 +150,8 @@ def split(
         ]
     if blank := data.rows - sum(sizes.values()):
         notices.append(Message("compare.no_group", {"count": blank, "name": by}))
-    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices), design)
+    started = tuple(rows for rows, _ in own.values())
+    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices), design, started)
 
 
 def _shared_treatment(treatments: set[str]) -> str:

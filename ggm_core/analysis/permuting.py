@@ -8,6 +8,7 @@ import pandas as pd
 
 from ggm_core.analysis.dealing import SWAPS, Deal, deal_of
 from ggm_core.analysis.groups import Groups
+from ggm_core.analysis.rebuilding import Answers
 from ggm_core.analysis.units import ROWS
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import sample_under
@@ -48,6 +49,8 @@ class Pool:
     spent: tuple[float, ...] = ()
     terms: tuple[int, ...] = ()
     """The part of ``spent`` that went on lags and covariates."""
+    answers: tuple[Answers, ...] = ()
+    """In place of margins, for dependent rows that are coarse."""
 
     def samples(self, settings: Settings, rng: np.random.Generator) -> list[Sample]:
         samples = [sample_under(rows, settings, self.treatment) for rows in self.dealt(rng)]
@@ -56,10 +59,12 @@ class Pool:
     def dealt(self, rng: np.random.Generator) -> list[Rows]:
         values = self.values[self.deal.order(rng)]
         halves = np.split(values, [self.deal.first])
-        if self.spent and self.deal.kind == SWAPS:
+        if (self.spent or self.answers) and self.deal.kind == SWAPS:
             # Part of a person's rows is not centred, as all of them were.
             people = np.split(self.deal.unit, [self.deal.first])
             halves = [half - person_means(half, own)[own] for half, own in zip(halves, people, strict=True)]
+        if self.answers:
+            return list(map(Answers.rebuilt, self.answers, halves))
         if self.terms:
             halves = [_less_terms(half, terms, rng) for half, terms in zip(halves, self.terms, strict=True)]
         if self.margins:
@@ -80,6 +85,10 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
     ('latent', [59, 71])
     """
     settings, dependent = groups.fits[0].settings, groups.fits[0].sample.design.dependent
+    # A stream of its own: those of the permutations are seeded by (seed, index).
+    rng = np.random.default_rng(seed).spawn(1)[0]
+    if dependent and groups.treatment != "logratio" and any(rows.coarse.any() for rows in groups.rows):
+        return _pooled_answers(groups, rng, pulse)
     parts = tuple(map(_rows_to_deal, groups.fits))
     if parts[0].names != parts[1].names:
         raise GGMError("covariates_differ", name=groups.by)
@@ -93,8 +102,7 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
         if treatment == "logratio":
             parts = tuple(part.take(np.flatnonzero((_amounts(part) > 0).any(axis=1))) for part in parts)
             scheme, margins = ABUNDANCES, tuple(logratio_scores(part, pulse).values for part in parts)
-        # A stream of its own: those of the permutations are seeded by (seed, index).
-        values = latent_rows(margins, np.random.default_rng(seed).spawn(1)[0], pulse)
+        values = latent_rows(margins, rng, pulse)
     first = len(parts[0].values)
     if not groups.design.dependent:
         return Pool(scheme, parts, values, treatment, Deal(ROWS, np.arange(len(values)), first), margins)
@@ -107,6 +115,19 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
         spent.append(len(own) * (1 - fit.n / sample_under(part, settings, treatment, pulse).n))
         terms.append(max(round(spent[-1]) - len(np.unique(own)), 0))
     return replace(pool, spent=tuple(spent), terms=tuple(terms))
+
+
+def _pooled_answers(groups: Groups, rng: np.random.Generator, pulse: Callable[[], None]) -> Pool:
+    p, dense = len(groups.names), groups.fits[0].settings.estimator.keeps_every_edge
+    drawn = latent_rows([rows.values[:, :p] for rows in groups.rows], rng, pulse)
+    answers = tuple(
+        Answers.behind(rows, np.hstack([latent, rows.values[:, p:]]), dense)
+        for rows, latent in zip(groups.rows, np.split(drawn, [len(groups.rows[0].values)]), strict=True)
+    )
+    parts = tuple(one.rows.take(np.asarray(one.new.places)) for one in answers)
+    values = np.vstack([z_scores(one.new.values) for one in answers])
+    deal = deal_of(_people(groups, parts), len(parts[0].values))
+    return Pool(LATENT, parts, values, groups.treatment, deal, answers=answers)
 
 
 def _rows_to_deal(fit: Fit) -> Rows:

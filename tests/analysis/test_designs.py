@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ggm_core import bootstrap, case_dropping, compare, estimate
+from benchmarks.groups import DESIGNS, dependent_table
+from ggm_core import Settings, bootstrap, case_dropping, compare, estimate
 from ggm_core.analysis import units
 from ggm_core.analysis.dealing import deal_of
-from ggm_core.analysis.groups import group_columns
+from ggm_core.analysis.groups import group_columns, split
+from ggm_core.analysis.permuting import pooled
 from ggm_core.analysis.resampling import resampled_rows
 from ggm_core.errors import GGMError
 from tests.diaries import diary
@@ -126,3 +128,13 @@ def test_one_row_each_is_not_compared_with_several():
     frame = diary(20, 8, 4)[0]
     with pytest.raises(GGMError, match="most people have one row"):
         compare(frame.assign(arm=np.where(frame["time"] == 1, "a", "b")), "arm", id="id", time="time")
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_a_permuted_group_keeps_its_floor(design):
+    data = dependent_table(design, 0, case="Floors of 7% and 69%")
+    settings = Settings("full", id="id" if DESIGNS[design][0] > 1 else None, time="time")
+    groups = split(data, "arm", None, settings)
+    for dealt, own in zip(pooled(groups, 0).dealt(np.random.default_rng(0)), groups.rows, strict=True):
+        assert (np.sort(dealt.values, axis=0) == np.sort(own.values, axis=0)).all()
+        assert (dealt.values != own.values).any() and (dealt.follows == own.follows).all()
