@@ -18,7 +18,7 @@ from ggm_core.model.arrays import Array
 from ggm_core.statistics.correlation import uniform_scores, z_scores
 from ggm_core.statistics.dependence.clock import Indices
 from ggm_core.statistics.dependence.levels import person_means
-from ggm_core.statistics.dependence.sampling import _with_rows_spent
+from ggm_core.statistics.dependence.sampling import with_rows_spent
 from ggm_core.statistics.latent import latent_rows, with_margins
 from ggm_core.statistics.logratio import logratio_scores
 from ggm_core.statistics.reads import reads_of
@@ -54,7 +54,7 @@ class Pool:
 
     def samples(self, settings: Settings, rng: np.random.Generator) -> list[Sample]:
         samples = [sample_under(rows, settings, self.treatment) for rows in self.dealt(rng)]
-        return list(map(_with_rows_spent, samples, self.spent)) if self.spent else samples
+        return list(map(with_rows_spent, samples, self.spent)) if self.spent else samples
 
     def dealt(self, rng: np.random.Generator) -> list[Rows]:
         values = self.values[self.deal.order(rng)]

@@ -19,7 +19,7 @@ from ggm_core.statistics.information import Information, information_in
 from ggm_core.statistics.polychoric import latent_correlation, reliabilities
 from ggm_core.statistics.robust import Scores
 from ggm_core.statistics.rows import Rows
-from ggm_core.statistics.treatments import AUTO, TREATMENTS, Pulse, chosen_treatment, discounted
+from ggm_core.statistics.treatments import AUTO, OF_LEVELS, TREATMENTS, Pulse, chosen_treatment, discounted
 from ggm_core.text import Message
 
 BLANK_RULES = ("em", "pairwise", "listwise")
@@ -69,10 +69,16 @@ class Sample:
     def test_n(self) -> Array:
         return self.information.test_n if self.information else np.full_like(self.correlation, self.n)
 
+    @property
+    def rows_treatment(self) -> str:
+        """What ``rows`` need to give the correlations. What is new in dependent shares is already in logs."""
+        residual = self.rows is not None and self.rows.places is not None
+        return "pearson" if residual and self.treatment in OF_LEVELS else self.treatment
+
     @cached_property
     def scores(self) -> Scores | None:
         """The rows as the treatment left them."""
-        return TREATMENTS[self.treatment](self.rows, lambda: None) if self.rows else None
+        return TREATMENTS[self.rows_treatment](self.rows, lambda: None) if self.rows else None
 
     @cached_property
     def treated(self) -> Array | None:

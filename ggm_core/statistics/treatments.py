@@ -16,6 +16,8 @@ from ggm_core.text import Message
 Pulse = Callable[[], None]
 
 AUTO = "auto"
+OF_LEVELS = ("logratio",)
+"""These act on dependent rows as they were recorded, and what is new in their result needs nothing more."""
 IN_R = ("pearson", "spearman", "npn", "polychoric")
 """The treatments that qgraph has too."""
 

@@ -67,6 +67,12 @@ def test_prices_are_their_log_returns():
     assert fit.model.covariance == pytest.approx(estimate(named(returns[2:])).model.covariance, rel=0.02)
 
 
+@pytest.mark.parametrize("method", ["auto", "glasso", "shrinkage"])
+def test_a_series_of_shares_is_taken_to_logs_once(method):
+    fit = estimate(named(bent(ROWS[:400], "shares")), method, design="series", correlation="logratio")
+    assert np.corrcoef(fit.sample.treated.T) == pytest.approx(fit.sample.correlation)
+
+
 def test_a_covariate_that_drives_everything_is_held_fixed():
     weather = np.sin(np.arange(1500) / 9) + np.random.default_rng(5).standard_normal(1500)
     frame = pd.DataFrame(ROWS + weather[:, None], columns=TRUTH.names).assign(weather=weather)

@@ -17,7 +17,7 @@ from ggm_core.statistics.information import Information
 from ggm_core.statistics.robust import robust_scores
 from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.statistics.sample import Sample, rows_in_use, sample_of_rows
-from ggm_core.statistics.treatments import AUTO, TREATMENTS, Pulse, chosen_treatment
+from ggm_core.statistics.treatments import AUTO, OF_LEVELS, TREATMENTS, Pulse, chosen_treatment
 from ggm_core.text import Message
 
 # With fewer, no correlation between people could be told from chance.
@@ -28,8 +28,6 @@ _PEOPLE_A_VARIABLE = 3
 _MOST_NOISE = 0.9
 # Nor more than this above its mean share. Where the means vary least, that is partly chance.
 _SPREAD = 0.15
-# These act on the rows as they were recorded, and what is new in their result needs nothing more.
-_OF_LEVELS = ("logratio",)
 
 
 def rows_in_design(
@@ -40,7 +38,7 @@ def rows_in_design(
     if design.order is None or design.person is None:
         return rows, []
     rows = replace(rows.take(design.order), person=design.person, tick=design.tick, places=design.order)
-    if chosen_treatment(rows)[0] in _OF_LEVELS or (design.tick is None and not design.time):
+    if chosen_treatment(rows)[0] in OF_LEVELS or (design.tick is None and not design.time):
         return rows, []
     first = np.searchsorted(design.person, design.person)
     steps = (
@@ -62,15 +60,15 @@ def dependent_sample(
     treatment, choice, parts, notices = correlation, None, None, []
     if correlation == AUTO:
         treatment, choice = chosen_treatment(rows)
-        if treatment not in _OF_LEVELS and not rows.ordinal.any():
+        if treatment not in OF_LEVELS and not rows.ordinal.any():
             parts = taken_apart(rows, dense, pulse)
             treatment, choice = chosen_treatment(rows_in_use(parts.within, missing)[0])
     elif correlation == "polychoric":
         treatment, notices = "npn", [Message("design.no_polychoric")]
     if treatment != "pearson" or not parts:
         parts = taken_apart(_levels(rows, treatment, pulse), dense, pulse)
-    of_parts = "pearson" if treatment in _OF_LEVELS else treatment
-    within = _with_rows_spent(sample_of_rows(parts.within, missing, of_parts, pulse, by_pair), parts.spent)
+    of_parts = "pearson" if treatment in OF_LEVELS else treatment
+    within = with_rows_spent(sample_of_rows(parts.within, missing, of_parts, pulse, by_pair), parts.spent)
     try:
         between = _between(parts, missing, of_parts, pulse)
     except GGMError as error:
@@ -100,11 +98,11 @@ def _levels(rows: Rows, treatment: str, pulse: Pulse) -> Rows:
     else:
         scores = TREATMENTS[treatment](rows, pulse).values
     return replace(
-        rows, values=scores if treatment in _OF_LEVELS else z_scores(scores) * np.nanstd(values, axis=0)
+        rows, values=scores if treatment in OF_LEVELS else z_scores(scores) * np.nanstd(values, axis=0)
     )
 
 
-def _with_rows_spent(sample: Sample, spent: float) -> Sample:
+def with_rows_spent(sample: Sample, spent: float) -> Sample:
     left = 1 - spent / len(sample.rows.values) if sample.rows else 1.0
     known = sample.information and Information(
         *(frozen(np.maximum(n * left, 2)) for n in vars(sample.information).values())
