@@ -8,7 +8,7 @@ from importlib import import_module
 from benchmarks import Missing
 
 BENCHMARKS = (
-    *("lasso", "selection", "scaling", "compilation", "accuracy", "levels", "groups", "bic"),
+    *("lasso", "selection", "scaling", "compilation", "accuracy", "levels", "evidence", "groups", "bic"),
     *("bootstrap", "reading", "redraw", "startup", "load"),
 )
 

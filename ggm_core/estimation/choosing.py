@@ -13,6 +13,8 @@ from ggm_core.solvers.mle.solve import GraphFit, fit_graph
 from ggm_core.solvers.search.select import select_graph
 from ggm_core.statistics.sample import Sample
 
+GAMMA = 0.75
+"""The default. In the accuracy benchmark, a lower γ gains only by admitting more false edges."""
 # The criterion is asymptotic. Among 20 unrelated variables it draws over 0.3 edges with fewer rows than this.
 _FEW = 40
 # With fewer still, it also fits the noise of variables that are related.

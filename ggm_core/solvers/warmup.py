@@ -5,6 +5,7 @@ import numpy as np
 from ggm_core.model.arrays import inverse, unit_diagonal
 from ggm_core.solvers.lasso.ebic import ebic_lasso
 from ggm_core.solvers.lasso.solve import lasso_path
+from ggm_core.solvers.sampler.chain import Bounds, Chain
 from ggm_core.solvers.search.select import select_graph
 
 
@@ -22,3 +23,6 @@ def warm_up() -> None:
     corner = unit_diagonal(covariance[:4, :4])
     select_graph(corner, 400)
     ebic_lasso(corner, 400)
+    blank = np.full((8, 4), np.inf)
+    bounds = Bounds(np.zeros((8, 4)), -blank, blank, np.full((8, 1), 8**-0.5))
+    Chain(corner, 8, bounds, np.ones(4), np.eye(4), np.random.default_rng(0)).advance(1)

@@ -1,6 +1,6 @@
 """The default: the graph with the best extended BIC, fitted by maximum likelihood."""
 
-from ggm_core.estimation.choosing import choose_graph
+from ggm_core.estimation.choosing import GAMMA, choose_graph
 from ggm_core.estimation.method import Method, Outcome, register_method
 from ggm_core.estimation.methods.given import DEMPSTER_1972, deviance_of
 from ggm_core.estimation.methods.glasso import FRIEDMAN_2008
@@ -38,8 +38,7 @@ register_method(
         Message("method.name.auto"),
         Message("method.when.auto"),
         fit,
-        # In the accuracy benchmark, a lower γ gains only by admitting more false edges.
-        options=(Number("gamma", 0.75, Message("method.gamma"), span=(0, 10), step=0.25),),
+        options=(Number("gamma", GAMMA, Message("method.gamma"), span=(0, 10), step=0.25),),
         sources=(FRIEDMAN_2008, DEMPSTER_1972, CHEN_2008),
         rank=1,
     )

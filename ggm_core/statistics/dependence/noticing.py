@@ -99,7 +99,9 @@ def without_design_columns(
         )
         varies = (np.fmax.reduceat(values, starts) > np.fmin.reduceat(values, starts)).any(axis=0)
         traits = [
-            name for name, one in zip(data.names, varies, strict=True) if not one and name not in covariates
+            name
+            for name, one in zip(data.names, np.ravel(varies), strict=True)
+            if not one and name not in covariates
         ]
         # With nothing else left, the refusal that names them says more.
         if len(set(data.names) - {*traits, *reasons, *covariates}) >= 2:

@@ -1,0 +1,1 @@
+"""Draws from the posterior over graphs and their weights."""
