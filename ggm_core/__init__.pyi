@@ -10,6 +10,7 @@ from .analysis.nodes import NodeStatistic as NodeStatistic
 from .analysis.nodes import centrality as centrality
 from .analysis.nodes import node_statistics as node_statistics
 from .analysis.nodes import register_statistic as register_statistic
+from .analysis.planning import plan as plan
 from .analysis.recovery import recovery_curve as recovery_curve
 from .analysis.running import analyse as analyse
 from .analysis.topics import Topic as Topic

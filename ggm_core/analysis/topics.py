@@ -19,4 +19,5 @@ class Topic:
 
 STABILITY = Topic("stability", Message("page.stability"), Message("stability.purpose"), icon="replay")
 COMPARE = Topic("compare", Message("page.compare"), Message("compare.purpose"), ("bfi", "wine"), "compare")
-TOPICS = {topic.name: topic for topic in (STABILITY, COMPARE)}
+PLAN = Topic("plan", Message("page.plan"), Message("plan.purpose"), icon="straighten")
+TOPICS = {topic.name: topic for topic in (STABILITY, COMPARE, PLAN)}
