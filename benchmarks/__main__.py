@@ -9,7 +9,7 @@ from benchmarks import Missing
 
 BENCHMARKS = (
     *("lasso", "selection", "scaling", "compilation", "accuracy", "levels", "evidence", "groups", "bic"),
-    *("bootstrap", "reading", "redraw", "startup", "load"),
+    *("bootstrap", "planning", "reading", "redraw", "startup", "load"),
 )
 
 

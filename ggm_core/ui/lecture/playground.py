@@ -1,4 +1,4 @@
-"""The playground's own tools: nodes, the matrix editor, and sampling."""
+"""The playground's own tools: nodes, the matrix editor, sampling, and planning."""
 
 import streamlit as st
 
@@ -8,6 +8,7 @@ from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.links import MOST_NODES
 from ggm_core.model import editing
 from ggm_core.ui import controls
+from ggm_core.ui.lecture.planning import offer_plan
 from ggm_core.ui.lecture.state import edit, setting
 from ggm_core.ui.session import session_value
 from ggm_core.ui.words import say
@@ -21,9 +22,13 @@ def tools(lesson: Lesson, stage: Stage) -> None:
         _sample_menu(lesson, stage)
 
 
-def matrix_editor(lesson: Lesson, stage: Stage) -> None:
-    if stage["scene"] != "build":
-        return
+def beneath(lesson: Lesson, stage: Stage) -> None:
+    if stage["scene"] == "build":
+        _matrix_editor(lesson, stage)
+    offer_plan(stage.model)
+
+
+def _matrix_editor(lesson: Lesson, stage: Stage) -> None:
     model, matrix = stage.model, stage["matrix"]
     if len(model.names) > MOST_NODES:
         say(stage.t("too_large", most=MOST_NODES), tone="quiet")

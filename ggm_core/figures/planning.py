@@ -1,0 +1,65 @@
+"""The picture of a plan: each measure against the number of rows, beside the answer."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ggm_core.figures import panels, plots, theme
+from ggm_core.model.arrays import Array
+from ggm_core.text import Message, translate
+
+Spread = tuple[Array, Array, Array]
+"""A measure's mean at each size, and the ends of its band."""
+_COLOURS = {
+    "found": theme.POSITIVE,
+    "false": theme.NEGATIVE,
+    "weights": theme.GREEN,
+    "strengths": theme.PURPLE,
+}
+_CHARTS = {"edges": ("found", "false"), "agreement": ("weights", "strengths")}
+
+
+def planning_board(
+    sizes: Sequence[int],
+    spreads: Mapping[str, Spread],
+    goal: tuple[str, float, int | None],
+    answer: Message,
+    others: Mapping[float, Sequence[int | None]],
+    language: str,
+) -> panels.Board:
+    """``goal`` is a measure, its level and its rows. ``others`` has, by level, the rows for each goal."""
+    (aimed, level, rows), x, drawn = goal, np.log2(sizes), {}
+    ticks = [f"{n:,}" for n in sizes]
+    for chart, measures in _CHARTS.items():
+        traces, shapes, lowest = [], [], 0.0
+        for measure in (one for one in measures if one in spreads):
+            (mean, low, high), colour = spreads[measure], _COLOURS[measure]
+            name, lowest = translate(f"plan.measure.{measure}", language), min(lowest, low.min())
+            texts = [f"{name}, n = {n}: {theme.fixed(value)}" for n, value in zip(ticks, mean, strict=True)]
+            traces += [
+                plots.band(x, low, high, colour),
+                plots.with_hover(plots.line(x, mean, colour, name), texts),
+            ]
+        if aimed in measures:
+            shapes = [plots.rule(y=level), *([plots.rule(x=float(np.log2(rows)))] if rows else [])]
+        figure = plots.figure(
+            traces,
+            plots.axis(translate("plan.rows", language), x[[0, -1]], tickvals=x.tolist(), ticktext=ticks),
+            plots.axis("", (lowest - 0.02, 1.02), tickformat=".0%" if chart == "edges" else ".1f"),
+            shapes=shapes,
+        )
+        title, about = (translate(f"plan.chart.{chart}{part}", language) for part in ("", "_about"))
+        drawn[chart] = panels.chart(title, figure, about)
+
+    def spelled(n: int | None) -> str:
+        return f"> {ticks[-1]}" if n is None else f"≤ {n:,}" if n == sizes[0] else f"{n:,}"
+
+    heads = [translate(f"plan.short.{name}", language) for name in spreads if name != "false"]
+    lines = [["", *heads], *([f"{one:g}", *map(spelled, found)] for one, found in others.items())]
+    drawn["needed"] = panels.readout(
+        translate("plan.needed", language),
+        lines if heads else [],
+        answer.text(language),
+        "yes" if rows else "no",
+    )
+    return panels.Board(drawn, panels.Grid(("edges agreement needed",), (1.2, 1.2, 1), (420,)))

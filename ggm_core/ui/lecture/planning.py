@@ -1,0 +1,29 @@
+"""How many rows it would take to find the playground's model."""
+
+import streamlit as st
+
+from ggm_core.errors import GGMError
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.ui import controls, shell
+from ggm_core.ui.board import show_board
+from ggm_core.ui.session import remembered, session_value
+from ggm_core.ui.words import language, say, t
+
+
+def offer_plan(model: Gaussian) -> None:
+    if not controls.bound(
+        st.toggle, t("page.plan"), session_value("planning", lambda: {"plan": False}), "plan"
+    ):
+        return
+    from ggm_core.analysis.planning import plan  # Loads the estimators, which no lesson waits for.
+
+    try:
+        with st.container(), shell.progress_bar(t("plan.working")) as progress:
+            found = remembered(
+                "plan", model.precision.tobytes(), lambda: plan(model, progress=progress), most=8
+            )
+    except GGMError as error:
+        say(error, tone="error")
+        return
+    show_board("plan", *found.board(language()))
+    say(*found.account()[1:], *found.notices, tone="quiet")
