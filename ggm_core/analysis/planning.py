@@ -90,7 +90,7 @@ class Plan(Findings):
             for level in _OTHER_LEVELS
         }
         goal = self.goal, self.level, rows
-        return planning_board(curves.sizes, self._spreads(), goal, self.answer(), others, language)
+        return planning_board(curves.sizes, self._spreads(), goal, _percent(self.assurance), others, language)
 
     def table(self) -> Table:
         """For each size, each measure's mean, and the values between which 80% of the studies lie."""
@@ -99,7 +99,7 @@ class Plan(Findings):
             for suffix, values in zip(("", "_low", "_high"), spread, strict=True):
                 columns[measure + suffix] = values.tolist()
                 titles[measure + suffix] = Message(
-                    f"plan.column.mean{suffix}", {"measure": Message(f"plan.measure.{measure}")}
+                    f"plan.column.mean{suffix}", {"measure": Message(f"plan.short.{measure}")}
                 )
         return Table(("rows", *columns), list(zip(self.curves.sizes, *columns.values(), strict=True)), titles)
 
@@ -188,7 +188,7 @@ def plan(
     >>> 25 < plan(true_model("chain", 5), "found", 0.9, studies=10).rows < 400
     True
     """
-    own = {"goal": goal, "level": level, "assurance": assurance, "studies": studies}
+    own: dict[str, Any] = {"goal": goal, "level": level, "assurance": assurance, "studies": studies}
     if not isinstance(subject, Gaussian):
         return run(FitPlan, subject, own | options, seed, workers, progress)
     own, seed = checked_options(FitPlan, own), SEED.checked(seed)

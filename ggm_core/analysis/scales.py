@@ -41,9 +41,8 @@ class Scales:
     names: tuple[str, ...]
     ordinal: NDArray[np.bool_] | None = None
     margins: tuple[Margin, ...] = ()
-    totals: Array | None = None
-    """For shares or counts of a whole, whose margins are those of the log abundances."""
-    counted: bool = False
+    shares: bool = False
+    """Then the margins are of log abundances. Those of counts already hold the noise of counting."""
     blanks: NDArray[np.bool_] | None = None
     """Each new row has the blanks of one of these rows."""
     covariates: int = 0
@@ -56,13 +55,12 @@ class Scales:
         if not rows or not scores:
             return cls(sample.names)
         kept, covariates = scores.weights > 0, len(rows.names) - p
-        cells = np.where(scores.slips, np.nan, rows.values)[kept, :p]
         if sample.rows_treatment == "pearson":
             return cls(sample.names, blanks=blanks, covariates=covariates)
         if sample.rows_treatment == "logratio":
             logs = tuple(Margin.of(column, False) for column in scores.values[kept, :p].T)
-            counted = bool((np.nan_to_num(cells) % 1 == 0).all())
-            return cls(sample.names, None, logs, np.nansum(cells, axis=1), counted, blanks, covariates)
+            return cls(sample.names, None, logs, True, blanks, covariates)
+        cells = np.where(scores.slips, np.nan, rows.values)[kept, :p]
         margins = tuple(map(Margin.of, cells.T, rows.coarse))
         return cls(sample.names, rows.ordinal[:p], margins, blanks=blanks, covariates=covariates)
 
@@ -72,10 +70,8 @@ class Scales:
         values = (np.linalg.cholesky(correlation) @ rng.standard_normal((p, n))).T
         for j, margin in enumerate(self.margins):
             values[:, j] = margin(values[:, j])
-        if self.totals is not None:
-            shares, totals = softmax(values, axis=1), rng.choice(self.totals, n)
-            parts = rng.multinomial(totals.astype(int), shares) if self.counted else shares * totals[:, None]
-            values = parts.astype(float)
+        if self.shares:
+            values = softmax(values, axis=1)
         if self.blanks is not None:
             values[rng.choice(self.blanks, n)] = np.nan
         return Rows(values, self.names, np.zeros(p, bool) if self.ordinal is None else self.ordinal, p)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ggm_core.figures import panels, plots, theme
 from ggm_core.model.arrays import Array
-from ggm_core.text import Message, translate
+from ggm_core.text import translate
 
 Spread = tuple[Array, Array, Array]
 """A measure's mean at each size, and the ends of its band."""
@@ -23,7 +23,7 @@ def planning_board(
     sizes: Sequence[int],
     spreads: Mapping[str, Spread],
     goal: tuple[str, float, int | None],
-    answer: Message,
+    assurance: str,
     others: Mapping[float, Sequence[int | None]],
     language: str,
 ) -> panels.Board:
@@ -44,7 +44,12 @@ def planning_board(
             shapes = [plots.rule(y=level), *([plots.rule(x=float(np.log2(rows)))] if rows else [])]
         figure = plots.figure(
             traces,
-            plots.axis(translate("plan.rows", language), x[[0, -1]], tickvals=x.tolist(), ticktext=ticks),
+            plots.axis(
+                translate("plan.rows", language),
+                (x[0] - 0.2, x[-1] + 0.4),
+                tickvals=x.tolist(),
+                ticktext=ticks,
+            ),
             plots.axis("", (lowest - 0.02, 1.02), tickformat=".0%" if chart == "edges" else ".1f"),
             shapes=shapes,
         )
@@ -59,7 +64,6 @@ def planning_board(
     drawn["needed"] = panels.readout(
         translate("plan.needed", language),
         lines if heads else [],
-        answer.text(language),
-        "yes" if rows else "no",
+        translate("plan.needed_about", language, assurance=assurance),
     )
-    return panels.Board(drawn, panels.Grid(("edges agreement needed",), (1.2, 1.2, 1), (420,)))
+    return panels.Board(drawn, panels.Grid(("edges agreement needed",), (1.2, 1.2, 1), (400,)))

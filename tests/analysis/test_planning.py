@@ -25,7 +25,7 @@ def frame(rows):
 
 
 def test_one_edge_is_found_as_often_as_fishers_z_says():
-    settings = ggm.Settings("significance", alpha=0.05, correlation="pearson")
+    settings = ggm.Settings("test", alpha=0.05, correlation="pearson")
     found = Simulation.of_model(pair(0.2), settings, 400, 0).at(100, None, quiet)[0][:, 0]
     assert found.mean() == pytest.approx(norm.cdf(np.arctanh(0.2) * np.sqrt(97) - 1.96), abs=0.07)
 
@@ -120,3 +120,10 @@ def test_the_command_gives_the_plan_and_its_report(tmp_path, capsys):
     found = json.loads(capsys.readouterr().out)["plan"]
     assert found["rows"] == ggm.plan(ggm.read_table(data), studies=3).rows
     assert found["answer"] in report.read_text("utf-8")
+
+
+def test_shares_are_simulated_as_shares():
+    fit = ggm.estimate(drawn_rows(ggm.true_model("chain", 8), 300, 0, "shares"))
+    simulation = Simulation.of_fit(fit, 2, 0, quiet)
+    rows = simulation.scales.rows(np.eye(8), 50, np.random.default_rng(0))
+    assert (simulation.treatment, rows.values.sum(axis=1)) == ("logratio", pytest.approx(np.ones(50)))

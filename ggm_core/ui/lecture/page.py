@@ -70,6 +70,7 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
         on_pick=pick if scene.pick else None,
         dragging=dragging(panels),
         slider=slider,
+        exact=True,
     )
 
     with st.container(key="numbers"):

@@ -25,5 +25,7 @@ def offer_plan(model: Gaussian) -> None:
     except GGMError as error:
         say(error, tone="error")
         return
+    answer, *method = found.account()
+    say(answer)
     show_board("plan", *found.board(language()))
-    say(*found.account()[1:], *found.notices, tone="quiet")
+    say(*method, *found.notices, tone="quiet")
