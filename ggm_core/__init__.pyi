@@ -6,6 +6,7 @@ from .analysis.communities import communities as communities
 from .analysis.comparison import compare as compare
 from .analysis.declaration import Analysis as Analysis
 from .analysis.declaration import register_analysis as register_analysis
+from .analysis.evidence import evidence as evidence
 from .analysis.nodes import NodeStatistic as NodeStatistic
 from .analysis.nodes import centrality as centrality
 from .analysis.nodes import node_statistics as node_statistics

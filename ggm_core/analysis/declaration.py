@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
-from ggm_core.analysis.topics import TOPICS, Topic
+from ggm_core.analysis.topics import ESTIMATE, TOPICS, Topic
 from ggm_core.estimation.fit import Fit
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
@@ -114,7 +114,8 @@ def register_analysis(kind: type[A]) -> type[A]:
     >>> register_analysis(Bootstrap) is ANALYSES["bootstrap"]
     True
     """
-    TOPICS.setdefault(kind.topic.name, kind.topic)
+    if kind.topic is not ESTIMATE:
+        TOPICS.setdefault(kind.topic.name, kind.topic)
     ANALYSES.add(kind)
     return kind
 

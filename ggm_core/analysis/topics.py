@@ -17,6 +17,8 @@ class Topic:
     icon: str = "analytics"
 
 
+ESTIMATE = Topic("estimate", Message("page.estimate"), Message("estimate.invite"))
+"""Its page and its command are written by hand, so it is not among the ``TOPICS``."""
 STABILITY = Topic("stability", Message("page.stability"), Message("stability.purpose"), icon="replay")
 COMPARE = Topic("compare", Message("page.compare"), Message("compare.purpose"), ("bfi", "wine"), "compare")
 PLAN = Topic("plan", Message("page.plan"), Message("plan.purpose"), icon="straighten")

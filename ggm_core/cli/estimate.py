@@ -2,11 +2,13 @@
 
 import argparse
 
+from ggm_core.analysis.evidence import Evidence, evidence
 from ggm_core.cli import inputs, outputs
 from ggm_core.export import record
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--evidence", action="store_true", help="give each pair the probability of an edge")
     inputs.declare(parser)
     outputs.declare(parser)
     parser.set_defaults(run=run)
@@ -17,12 +19,18 @@ def run(options: argparse.Namespace) -> None:
     outputs.check(options, inputs.paths(options))
     picture = inputs.picture_of(options, outputs.progress)
     fit = picture.fit
+    if options.evidence and not picture.evidence:
+        picture = picture.with_results(evidence(fit, fit.settings.seed, progress=outputs.progress))
+    found = picture.evidence
     outputs.write(options, inputs.paths(options), picture)
     if options.json:
-        outputs.print_json(record.fit_record(fit, picture.nodes, options.lang))
+        more = Evidence.json([found], options.lang) if found else {}
+        outputs.print_json(record.fit_record(fit, picture.nodes, options.lang) | more)
         return
     outputs.print_text(options.lang, [record.headline(fit), *record.caveats(fit), *record.account(fit)])
-    for place, (title, table) in enumerate(record.edge_tables(fit)):
+    if found:
+        outputs.print_text(options.lang, [*found.account(), *found.notices])
+    for place, (title, table) in enumerate(record.edge_tables(fit, found)):
         if table.rows:
             outputs.print_text(options.lang, [title] if place or fit.other_networks else [], table)
     for title, table in record.node_tables(fit):

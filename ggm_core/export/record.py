@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.evidence import Evidence
 from ggm_core.analysis.nodes import Nodes, network_statistics, statistics_table
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.missed_edges import missed_edges, missed_table
@@ -116,10 +117,11 @@ def centrality_tables(picture: Picture) -> dict[str, tuple[Message, Table]]:
     }
 
 
-def edge_tables(fit: Fit) -> list[tuple[Message, Table]]:
+def edge_tables(fit: Fit, evidence: Evidence | None = None) -> list[tuple[Message, Table]]:
     """The model's edges or the tests of its pairs, and then any other tables of pairs, with titles."""
     title = titled("edges", fit, MAIN) if fit.other_networks else Message("estimate.tab.edges")
-    tables = [(title, (fit.tests or fit.networks[MAIN]).table())]
+    main = (fit.tests or fit.networks[MAIN]).table()
+    tables = [(title, evidence.beside(main) if evidence else main)]
     ends = {"source": Message("network.from"), "target": Message("network.to")}
     tables += [
         (titled("edges", fit, name), replace(network.table(), titles=ends if network.directed else {}))

@@ -23,6 +23,7 @@ from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_board
 from ggm_core.figures.linked import GRID
 from ggm_core.figures.pair import explanation
+from ggm_core.model.graph import Edge
 from ggm_core.options import checked_language
 from ggm_core.study.picture import Picture, as_picture
 from ggm_core.study.saved import checked_results
@@ -54,6 +55,7 @@ def report(subject: Fit | Picture, *results: Analysis, language: str = "en") -> 
     if foreign := [one for one in checked_results(*results) if not same_data(one.fit.data, picture.fit.data)]:
         raise GGMError("result_of_other_data", analysis=foreign[0].name)
     shown = checked_results(*picture.current_results, *results)
+    picture = replace(picture, results=tuple(shown))
     body = "\n".join(
         [*_findings(page, picture), *_results(page, picture, shown), *_methods(page, picture, shown)]
     )
@@ -110,27 +112,33 @@ class _Page:
 
 def _findings(page: _Page, picture: Picture) -> Iterator[str]:
     fit, language, names = picture.fit, page.language, picture.fit.model.names
-    yield page.paragraph([record.headline(fit)], "lead")
+    evidence = picture.evidence
+    yield page.paragraph([record.headline(fit), *([evidence.verdict()] if evidence else [])], "lead")
     yield page.paragraph(record.caveats(fit, picture.decided), "note")
     pairs = (
         combinations(names, 2)
         if len(names) <= _EVERY_PAIR_UP_TO
         else (edge[:2] for edge in fit.edges[:_MOST_ROWS])
     )
-    sentences = [[a, b, explanation(fit.model, (a, b), True).text(language)] for a, b in pairs]
+    sentences = [[a, b, _explained(picture, (a, b), language)] for a, b in pairs]
     pair = panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     yield page.board(picture.panels(language) | {"pair": pair}, GRID, sentences=sentences)
     for name in fit.other_networks:
         about = networks.about(fit, name)
         yield page.heading(networks.title_of(fit, name)) + page.paragraph([about] if about else [])
         yield page.board(picture.network_panels(name, language), networks.GRID)
-    for title, table in [*record.edge_tables(fit), *record.node_tables(fit)]:
+    for title, table in [*record.edge_tables(fit, evidence), *record.node_tables(fit)]:
         yield page.heading(title) + page.table(table)
     for name, (title, table) in record.centrality_tables(picture).items():
         yield page.heading(title)
         if fit.networks[name].directed:
             yield page.paragraph([Message("network.in_and_out")])
         yield page.board(*centrality_board(table, language)) + page.table(table)
+
+
+def _explained(picture: Picture, pair: Edge, language: str) -> str:
+    told = explanation(picture.fit.model, pair, True).text(language)
+    return f"{told} {picture.evidence.of_pair(pair).text(language)}" if picture.evidence else told
 
 
 def _results(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator[str]:

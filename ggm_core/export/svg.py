@@ -29,6 +29,8 @@ def panel_drawing(panel: Panel, pinned: Positions | None = None) -> Drawing:
         _network(drawing, panel, pinned or {})
     else:
         _heatmap(drawing, panel)
+        if panel.get("key"):
+            _legend(drawing, panel)
     if caption := panel.get("caption"):
         drawing.text(caption, (drawing.low[0] + drawing.high[0]) / 2, drawing.high[1] + 12, 12)
     return drawing
@@ -106,7 +108,7 @@ def _key(drawing: Drawing, names: list[str], x: float, top: float) -> None:
 
 
 def _legend(drawing: Drawing, panel: Panel) -> None:
-    items = [("line", item["colour"], item["text"], item["width"]) for item in panel["legend"]]
+    items = [("line", item["colour"], item["text"], item["width"]) for item in panel.get("legend", ())]
     items += [(shape, colour, text, 9 if shape == "glow" else 2) for shape, colour, text in panel["key"]]
     left, right, y = drawing.low[0], max(drawing.high[0], drawing.low[0] + 400), drawing.high[1] + 24
     x = left
@@ -114,7 +116,9 @@ def _legend(drawing: Drawing, panel: Panel) -> None:
         room = text_width(text, 13) + 48
         if x + room > right + 18 and x > left:
             x, y = left, y + 22
-        if shape == "dot":
+        if shape == "ring":
+            drawing.add("circle", cx=x + 16, cy=y, r=6, fill="none", stroke=colour, stroke_width=1.4)
+        elif shape == "dot":
             drawing.add("circle", cx=x + 16, cy=y, r=7, fill=colour, stroke=theme.OUTLINE)
         else:
             drawing.stroke((x, y), (x + 24, y), colour, width, shape == "dash")
@@ -140,6 +144,7 @@ def _heatmap(drawing: Drawing, panel: Panel) -> None:
         )
         drawing.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
     drawing.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
+    _spots(drawing, panel, cell)
     if "text" in trace:
         for i, j in product(range(count), repeat=2):
             if trace["text"][i][j]:
@@ -166,6 +171,17 @@ def _heatmap(drawing: Drawing, panel: Panel) -> None:
         drawing.text(
             scaled, side + 84, (min(side, 300) - text_width(scaled, 12)) / 2, 12, "end", upright=True
         )
+
+
+def _spots(drawing: Drawing, panel: Panel, cell: float) -> None:
+    """Rings and dots, on both sides of the diagonal."""
+    radius = min(0.22 * cell, 6.0)
+    for shape, colour, _ in panel.get("key", ()):
+        paint = {"fill": colour if shape == "dot" else "none", "stroke": colour}
+        for a, b in panel["spots"][shape]:
+            for i, j in ((a, b), (b, a)):
+                x, y = (j + 0.5) * cell, (i + 0.5) * cell
+                drawing.add("circle", cx=x, cy=y, r=radius, stroke_width=min(radius / 2, 1.4), **paint)
 
 
 def _paint(trace: plots.Trace, value: float) -> tuple[str, float]:

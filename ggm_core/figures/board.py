@@ -9,7 +9,7 @@ from ggm_core.figures import theme
 from ggm_core.figures.arrows import SHAPE
 from ggm_core.figures.labels import RULE
 from ggm_core.figures.panels import Grid, Panels
-from ggm_core.text import catalogue
+from ggm_core.text import catalogue, translate
 
 WEB = Path(__file__).parent / "web"
 
@@ -23,12 +23,15 @@ def libraries() -> dict[str, Path]:
     }
 
 
-def board_data(name: str, panels: Panels, grid: Grid, language: str) -> dict[str, Any]:
+def board_data(name: str, panels: Panels, grid: Grid, language: str, exact: bool = False) -> dict[str, Any]:
+    """A blank is an estimate, unless the model is an ``exact`` one."""
     words = {
         key.removeprefix("board."): text
         for key, text in catalogue(language).items()
         if key.startswith("board.")
     }
+    if exact:
+        words["scale"] = translate("view.exact_scale", language)
     return {
         "id": name,
         "panels": panels,

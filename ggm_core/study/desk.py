@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.evidence import Evidence
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.figures.positions import Positions
@@ -113,11 +114,18 @@ class Desk:
 
     def whole(self, study: Study, picture: Picture) -> Picture:
         """The picture with its dragged nodes and its results, as it is exported and saved."""
+        results = self.finished(study)
+        if found := picture.evidence:
+            # It may be a saved file's own, carried over to another fit of the same sample.
+            results = [
+                *(one for one in results if not (isinstance(one, Evidence) and one.mean is found.mean)),
+                found,
+            ]
         return replace(
             picture,
             positions=picture.spring,
             pinned=study.pinned,
-            results=tuple(self.finished(study)),
+            results=tuple(results),
             decided=frozenset(study.used),
         )
 

@@ -8,14 +8,16 @@ import numpy as np
 
 from ggm_core.analysis.communities import Communities
 from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.evidence import Evidence
 from ggm_core.analysis.nodes import STATISTICS, Nodes, network_statistics, node_statistics
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.figures import linked, networks, theme
+from ggm_core.figures.evidence import probable_graph, with_doubts
 from ggm_core.figures.linked import Arrangement, Look, View
 from ggm_core.figures.naming import shortened
 from ggm_core.figures.network import Marks
-from ggm_core.figures.panels import Panels
+from ggm_core.figures.panels import Panel, Panels
 from ggm_core.figures.positions import Positions, spring
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
@@ -32,7 +34,8 @@ class Picture:
 
     ``positions`` stands in for the spring layout, and ``pinned`` holds the nodes that were dragged.
     ``results`` are the finished analyses that are saved with it. A report raises no doubt about the columns
-    that the reader has ``decided`` on.
+    that the reader has ``decided`` on. With ``evidence`` among the results, R marks the blanks in doubt, and
+    ``above`` makes the network that of the pairs with a higher probability.
 
     >>> from ggm_core import estimate, load_example
     >>> picture = Picture(estimate(load_example("marks")), pinned={"algebra": (0.0, 0.5)})
@@ -49,12 +52,20 @@ class Picture:
     pinned: Mapping[str, Place] = field(default_factory=dict)
     results: tuple[Analysis, ...] = ()
     decided: frozenset[str] = frozenset()
+    above: float | None = None
 
     def __post_init__(self) -> None:
         chosen = vars(self.view) | {"size": self.size, "colour": self.colour}
         for option, known in (linked.CHOICES | {"size": ("none", *STATISTICS), "colour": COLOURS}).items():
             if chosen[option] not in known:
                 raise GGMError("unknown_choice", option=option, value=chosen[option], known=known)
+        if self.above is not None and not 0 <= self.above <= 1:
+            raise GGMError("not_a_probability", value=self.above)
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        """The latest for this very fit."""
+        return next((one for one in reversed(self.current_results) if isinstance(one, Evidence)), None)
 
     @cached_property
     def arrangement(self) -> Arrangement:
@@ -117,7 +128,15 @@ class Picture:
         if self.fit.other_networks:
             title, count = networks.title_of(self.fit, MAIN), len(model.graph.edges)
             drawn["network"]["title"] = translate("network.edges", language, title=title, count=count)
+        if self.evidence:
+            drawn["partial"] = with_doubts(drawn["partial"], model, self.evidence.probability, language)
+        if self.evidence and self.above is not None:
+            drawn["network"] = self.probable_graph(self.evidence, self.above, language)
         return drawn
+
+    def probable_graph(self, evidence: Evidence, above: float, language: str) -> Panel:
+        places, marks = self.arrangement.positions, self.marks(language)
+        return probable_graph(self.fit.model, evidence.probability, above, places, marks, language)
 
     def network_panels(self, name: str, language: str = "en") -> Panels:
         """A further network and its heatmap, in the same arrangement and colours.

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from ggm_core.analysis.evidence import Evidence
 from ggm_core.data.dataset import Dataset
 from ggm_core.data.layout import FileLayout
 from ggm_core.data.options import ReadOptions
@@ -21,6 +22,9 @@ from ggm_core.study.source import Source
 from ggm_core.study.stored_data import same_data
 from ggm_core.study.study import Study
 
+# As many samples as there are fits to go back to.
+_MOST_EVIDENCE = 6
+
 
 class Pipeline:
     """Every method raises the GGMError that stands in its way."""
@@ -29,6 +33,7 @@ class Pipeline:
         # Enough to go back and forth between a few files and settings at once. The rest is computed again.
         self._saved, self._tables, self._data, self._samples = Recent(3), Recent(3), Recent(6), Recent(3)
         self._fits, self._pictures = Recent(6), Recent(2)
+        self._evidence: dict[tuple[object, ...], Evidence] = {}
 
     def saved(self, source: Source) -> Picture | None:
         """What the file holds, if it is a saved analysis."""
@@ -48,7 +53,12 @@ class Pipeline:
         maps = {"groups": saved.groups, "layout": saved.positions or {}, "pinned": saved.pinned}
         study = edits.setting(**{name: FrozenMap(one) for name, one in maps.items()})(study)
         return replace(
-            study, n=saved.fit.data.matrix_n, view=saved.view, size=saved.size, colour=saved.colour
+            study,
+            n=saved.fit.data.matrix_n,
+            view=saved.view,
+            size=saved.size,
+            colour=saved.colour,
+            above=saved.above,
         )
 
     def table(self, study: Study) -> Dataset:
@@ -118,9 +128,34 @@ class Pipeline:
         return self._fits.get((data, settings), fitted)
 
     def picture(self, study: Study, progress: Progress = quiet) -> Picture:
-        """For the screen: a drag or a finished run, which change no panel, give the same object."""
-        look = (self.fit(study, progress), study.view, study.size, study.colour, study.groups, study.layout)
-        return self._pictures.get(look, lambda: Picture(*look))
+        """For the screen: a drag or a run of resamples, which change no panel, give the same object."""
+        fit = self.fit(study, progress)
+        look = (fit, study.view, study.size, study.colour, study.groups, study.layout)
+        found = self._evidence_for(study.source, fit)
+
+        def drawn() -> Picture:
+            return Picture(*look, results=(replace(found, fit=fit),) if found else (), above=study.above)
+
+        return self._pictures.get((*look, found, study.above), drawn)
+
+    def keep_evidence(self, found: Evidence) -> None:
+        """It serves every fit of the same sample. Another thread may call this."""
+        self._evidence = dict([*self._evidence.items(), (sample_key(found.fit), found)][-_MOST_EVIDENCE:])
+
+    def _evidence_for(self, source: Source, fit: Fit) -> Evidence | None:
+        saved, key = self.saved(source), sample_key(fit)
+        for one in reversed(saved.results if saved else ()):
+            if isinstance(one, Evidence) and sample_key(one.fit) == key:
+                return one
+        return self._evidence.get(key)
+
+
+def sample_key(fit: Fit) -> tuple[object, ...]:
+    """Equal for two fits whose methods were given the same numbers and seed, by whatever settings."""
+    sample = fit.sample
+    coarse = sample.rows.coarse.tobytes() if sample.rows else None
+    numbers = hash(sample.correlation.tobytes()), sample.effective_n
+    return sample.names, sample.treatment, coarse, *numbers, fit.settings.seed
 
 
 def _before_the_method(settings: Settings) -> tuple[object, ...]:

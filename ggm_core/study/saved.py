@@ -62,6 +62,7 @@ def analysis_bytes(subject: Fit | Picture, *more: Analysis) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "view": asdict(picture.view) | {"size": picture.size, "colour": picture.colour},
+        "above": picture.above,
         "groups": dict(picture.groups),
         "decided": sorted(picture.decided),
         "positions": picture.spring,
@@ -151,6 +152,7 @@ def _picture(record: Record) -> Picture:
         _places(record["pinned"]),
         tuple(restored_result(result, fits[result["fit"]]) for result in record["results"]),
         frozenset(map(str, record["decided"])),
+        record.get("above"),
     )
 
 

@@ -39,6 +39,8 @@ class Study:
     view: View = field(default_factory=View)
     size: str = "none"
     colour: str = "none"
+    above: float | None = None
+    """The network shows the pairs whose probability is above this, in place of the fit's edges."""
     groups: FrozenMap[str] = field(default_factory=FrozenMap)
     layout: FrozenMap[Place] = field(default_factory=FrozenMap)
     """Where the nodes stay while the graph changes, so that one graph can be compared with the next."""

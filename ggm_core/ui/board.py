@@ -74,6 +74,7 @@ def show_board(
     on_pick: Pick | None = None,
     dragging: Dragging | None = None,
     slider: Slider | None = None,
+    exact: bool = False,
 ) -> None:
     stored = places()
     if dragging:
@@ -105,7 +106,7 @@ def show_board(
         for scope, nodes in stored.pinned.items()
         for node, (x, y) in nodes.items()
     ]
-    data = board_data(name, panels, grid, language())
+    data = board_data(name, panels, grid, language(), exact)
     data |= {"selected": selected, "places": {"edition": stored.edition, "pinned": pinned}}
     if slider:
         data["slider"] = {

@@ -16,6 +16,7 @@ from ggm_core.analysis.resampling import lower_priority
 from ggm_core.errors import GGMError
 from ggm_core.progress import Progress
 from ggm_core.study.vault import Vault
+from ggm_core.text import Message
 from ggm_core.ui.words import say, t
 
 # With one worker, joblib would run in the server's own process, and compete for the interpreter lock.
@@ -33,7 +34,7 @@ class _Stopped(Exception):
 @dataclass
 class _State:
     fraction: float = 0.0
-    refusal: GGMError | str | None = None
+    refusal: Message | None = None
     began: float = field(default_factory=time.monotonic)
     stop: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
@@ -51,12 +52,20 @@ class Job:
     def running(self) -> bool:
         return not self._state.ended.is_set()
 
+    @property
+    def fraction(self) -> float:
+        return self._state.fraction
+
+    @property
+    def refusal(self) -> Message | None:
+        return self._state.refusal
+
     def stop(self) -> None:
         self._state.stop.set()
 
     def explain_failure(self) -> None:
-        if refusal := self._state.refusal:
-            say(t(refusal) if isinstance(refusal, str) else refusal, tone="error")
+        if self.refusal:
+            say(self.refusal, tone="error")
 
     def follow(self, slot: Any) -> None:
         """Shows progress in ``slot`` until the work ends, and then draws the page again."""
@@ -127,10 +136,10 @@ def _run(state: _State, work: Callable[[Progress], None]) -> None:
     except _Stopped:
         pass
     except GGMError as error:
-        state.refusal = error.with_traceback(None)
+        state.refusal = error.message_for("page")
     except Exception:
         if not _ending.is_set():
             logging.getLogger("ggm").exception("A job failed")
-        state.refusal = "shell.failed"
+        state.refusal = Message("shell.failed")
     finally:
         state.ended.set()

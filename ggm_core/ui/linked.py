@@ -12,6 +12,7 @@ from ggm_core.figures.panels import Panels
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
+from ggm_core.text import Message
 from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
 from ggm_core.ui.session import remembered, session_value
@@ -43,12 +44,19 @@ def valid_pair(pair: Sequence[str] | None, model: Gaussian) -> Edge | None:
 
 
 def show_model(
-    name: str, owner: str, model: Gaussian, rows: Array | None, points: str, panels: Panels, **board: Any
+    name: str,
+    owner: str,
+    model: Gaussian,
+    rows: Array | None,
+    points: str,
+    panels: Panels,
+    remark: Callable[[Edge], Message] | None = None,
+    **board: Any,
 ) -> None:
     """A fitted model's ``panels``, and the explanation of the pair last clicked.
 
     Until a pair is clicked, a panel called "pair" in ``panels`` has its place. A second click lets go.
-    ``rows`` and ``points`` are those of ``pair_panel``.
+    ``rows`` and ``points`` are those of ``pair_panel``, and ``remark`` adds a sentence to its caption.
     """
     lang, chosen = language(), chosen_pairs()
     pair = valid_pair(chosen.get(owner), model)
@@ -61,6 +69,8 @@ def show_model(
         explained = remembered(
             "pair", (model, pair, lang), lambda: pair_panel(model, pair, lang, rows, True, points)
         )
+        if pair and remark:
+            explained = explained | {"caption": f"{explained['caption']} {remark(pair).text(lang)}"}
         panels = panels | {"pair": explained}
     show_board(name, panels, GRID, selected=pair, **{"on_pick": pick, **board})
 

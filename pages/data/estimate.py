@@ -11,6 +11,7 @@ from ggm_core.ui.lecture.state import open_model
 from ggm_core.ui.study import (
     columns,
     design,
+    evidence,
     method,
     networks,
     nodes,
@@ -61,6 +62,7 @@ with controls.row(gap="xsmall", vertical_alignment="center", key="setup"):
 with st.container():
     if work:
         work.estimate()
+    evidence.stop_if_outdated(work.picture if work else None)
     if work and work.table and statistics:
         with statistics:
             method.statistics_menu(work, work.table)

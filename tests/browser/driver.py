@@ -100,12 +100,13 @@ class Visitor:
         return self.settle()
 
     def settle(self):
-        """Waits until Python has finished and the page has been still for a moment."""
+        """Waits until Python has finished, even work begun unasked, and the page has been still a moment."""
         self.page.evaluate("window.busyAt = performance.now()")
         self.page.wait_for_function(
             """() => {
             const app = document.querySelector('[data-testid=stApp]');
             if (app && app.dataset.testScriptState !== 'notRunning') window.busyAt = performance.now();
+            if (document.querySelector('.st-key-awaited')) window.busyAt = performance.now();
             return performance.now() - window.busyAt > 400;
         }""",
             timeout=120_000,

@@ -23,6 +23,7 @@ export class Board {
     this.root.board = this;
     this.grid = element("div", "ggm-grid");
     this.scale = element("div", "ggm-scale");
+    this.key = element("div", "ggm-key");
     this.tooltip = element("div", "ggm-tooltip");
     this.tooltip.hidden = true;
     this.live = new Live(this);
@@ -69,6 +70,7 @@ export class Board {
       view.content = content;
     }
     this.scale.hidden = !names.some((name) => panels[name].kind === "matrix" && !panels[name].caption);
+    this.writeKey(names.flatMap((name) => (panels[name].spots ? panels[name].key : [])));
     this.place();
     this.draw();
     this.writeTooltip();
@@ -109,7 +111,12 @@ export class Board {
   writeScale() {
     const ramp = element("i");
     ramp.style.background = `linear-gradient(to right, ${this.data.scale.map(([at, colour]) => `${colour} ${at * 100}%`)})`;
-    this.scale.replaceChildren("−1", ramp, "+1", element("span", "", this.words.scale));
+    this.scale.replaceChildren("−1", ramp, "+1", element("span", "", this.words.scale), this.key);
+  }
+
+  /** What the spots in a matrix mean. */
+  writeKey(key) {
+    this.key.replaceChildren(...key.map(([shape, , text]) => element("span", `ggm-spot-${shape}`, text)));
   }
 
   hover(names, event) {

@@ -2,6 +2,7 @@
 import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } from "./dom.js";
 import { Panel } from "./panel.js";
 import { sketch } from "./sketch.js";
+import { drawSpots } from "./spots.js";
 
 // In pixels. Smaller digits cannot be read; below FULL_TYPE, dropping leading zeros is the lesser loss.
 const SMALLEST_TYPE = 8.5;
@@ -24,7 +25,8 @@ export class Matrix extends Panel {
     this.plot = element("div", "ggm-layer");
     this.overlay = element("div", "ggm-overlay");
     this.canvas = element("canvas", "ggm-sketch");
-    this.body.append(this.canvas, this.plot, this.overlay);
+    this.spots = element("canvas", "ggm-spots");
+    this.body.append(this.canvas, this.plot, this.spots, this.overlay);
     this.unzoom = button("⊡", board.words.fit, () => board.zoomMatrices(null));
     this.tools.append(this.unzoom, button("⤢", board.words.enlarge, () => board.enlarge(this.name)));
     this.body.addEventListener("pointermove", (event) => board.hover(this.cellAt(event), event));
@@ -75,7 +77,8 @@ export class Matrix extends Panel {
     const gap = box.side / box.span > SMALLEST_RULED ? 1 : 0;
     const cells = { ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) };
     const place = { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` };
-    for (const layer of [this.canvas, this.overlay]) Object.assign(layer.style, place);
+    for (const layer of [this.canvas, this.spots, this.overlay]) Object.assign(layer.style, place);
+    drawSpots(this.spots, this.spec, box);
     clearTimeout(this.timer);
     // Where only the cells have changed, Plotly can wait until they are still.
     const frame = JSON.stringify(plotlyLayout);

@@ -10,6 +10,7 @@ import streamlit as st
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
+from ggm_core.export.csv_files import table_csv
 from ggm_core.export.files import data_files
 from ggm_core.export.images import FIGURES, check_fonts, further_figures, rasterised
 from ggm_core.export.record import scale, titled
@@ -90,6 +91,8 @@ def section(work: Open, picture: Picture) -> None:
     with controls.row(gap="xsmall"):
         for name, make in data_files(arranged).items():
             download(_label(picture.fit, PurePath(name).stem), name, make)
+        if found := picture.evidence:
+            download(t("download.evidence"), "evidence.csv", lambda: table_csv(found.table()))
     say(scale(picture.fit), tone="quiet")
     with st.expander(t("report.code")):
         st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)

@@ -14,6 +14,7 @@ from ggm_core.study.study import Edit
 from ggm_core.text import Message
 from ggm_core.ui import controls
 from ggm_core.ui.study.design import on_own_line, show_design
+from ggm_core.ui.study.evidence import show_evidence
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.treatment import show_choice
 from ggm_core.ui.words import literal, say, t
@@ -41,6 +42,7 @@ def show_notices(work: Open, picture: Picture) -> None:
     fit = picture.fit
     with st.container(key="numbers-headline", gap=None):
         say(headline(fit), tone="lead")
+        show_evidence(work, picture)
         show_choice(work, picture)
     show_design(work, fit)
     # The choice and the design have their own lines, and the discounts are in the data check.

@@ -26,7 +26,8 @@ def edges(work: Open, picture: Picture) -> None:
     fit = picture.fit
     if fit.tests:
         say(t("edges.tests", level=f"{1 - (fit.settings.alpha or 0):.1%}".replace(".0%", "%")), tone="quiet")
-    for place, (title, table) in enumerate(remembered("edges", fit, lambda: record.edge_tables(fit))):
+    tables = remembered("edges", (fit, picture.evidence), lambda: record.edge_tables(fit, picture.evidence))
+    for place, (title, table) in enumerate(tables):
         if (place or fit.other_networks) and table.rows:
             say(title)
         show_table(table)
@@ -128,7 +129,8 @@ def data(work: Open, picture: Picture) -> None:
 
 
 def summary(work: Open, picture: Picture) -> None:
-    say(*record.account(picture.fit), *record.caveats(picture.fit, work.study.used))
+    evidence = [*picture.evidence.account(), *picture.evidence.notices] if picture.evidence else []
+    say(*record.account(picture.fit), *evidence, *record.caveats(picture.fit, work.study.used))
 
 
 SECTIONS: dict[str, Callable[[Open, Picture], None]] = {

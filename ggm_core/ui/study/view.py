@@ -1,7 +1,8 @@
-"""The linked view of the visitor's fit, with a live λ for the lasso and clickable edges for a given graph."""
+"""The linked view of the visitor's fit, with a live λ or probability, and a given graph's clickable edges."""
 
 from typing import Any
 
+from ggm_core.analysis.evidence import Evidence
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.missed_edges import missed_edges
 from ggm_core.estimation.path import GAMMA, STEPS, Path, trace_path
@@ -23,6 +24,7 @@ from ggm_core.ui.words import language, t
 BOARD = "estimate"
 MOST_SWEPT = 100
 """With more variables than this, frames would be too large to send, and λ acts on release."""
+_THRESHOLDS = [step / 20 for step in range(1, 20)]
 
 
 def dragging(work: Open) -> Dragging:
@@ -55,7 +57,10 @@ def show_fit(work: Open, picture: Picture) -> None:
         board["slider"] = _slider(work, picture)
         if len(fit.model.names) <= MOST_SWEPT:
             drawn = drawn | {"pair": weights_panel(path_of(fit), fit.penalty, language())}
-    show_model(BOARD, work.key, fit.model, fit.sample.treated, _points(fit), drawn, **board)
+    if slider := _probability_slider(work, picture):
+        board["slider"] = slider
+    remark = picture.evidence.of_pair if picture.evidence else None
+    show_model(BOARD, work.key, fit.model, fit.sample.treated, _points(fit), drawn, remark, **board)
 
 
 def _points(fit: Fit) -> str:
@@ -69,10 +74,41 @@ def _points(fit: Fit) -> str:
 
 
 def send_sweep(work: Open, picture: Picture) -> None:
-    """The picture at each λ of the path. It goes last on the page, so that nothing waits for it."""
-    fit, lang = picture.fit, language()
-    if not fit.settings.estimator.on_lasso_path or len(fit.model.names) > MOST_SWEPT:
+    """The picture at each step of the slider. It goes last on the page, so that nothing waits for it."""
+    if len(picture.fit.model.names) > MOST_SWEPT:
         return
+    if (found := picture.evidence) and (slider := _probability_slider(work, picture)):
+        frames = remembered("thresholds", slider.stamp, lambda: _thresholded(picture, found))
+        send_frames(BOARD, slider, frames)
+    elif picture.fit.settings.estimator.on_lasso_path:
+        _send_path(work, picture)
+
+
+def _probability_slider(work: Open, picture: Picture) -> Slider | None:
+    """On request, it takes the place of λ."""
+    if not picture.evidence or (above := picture.above) is None:
+        return None
+    return Slider(
+        t("evidence.slider"),
+        [theme.fixed(threshold) for threshold in _THRESHOLDS],
+        min(range(len(_THRESHOLDS)), key=lambda index: abs(_THRESHOLDS[index] - above)),
+        f"probability/{hash((picture.fit, _look(picture)))}",
+        lambda index: _edit_in_place(work, picture, edits.setting(above=_THRESHOLDS[index])),
+    )
+
+
+def _thresholded(picture: Picture, found: Evidence) -> str:
+    lang = language()
+    return panels.sweep([{"network": picture.probable_graph(found, above, lang)} for above in _THRESHOLDS])
+
+
+def _look(picture: Picture) -> tuple[object, ...]:
+    groups, places = picture.groups.items(), picture.spring.items()
+    return picture.view, picture.size, picture.colour, *groups, *places, language()
+
+
+def _send_path(work: Open, picture: Picture) -> None:
+    fit, lang = picture.fit, language()
     path, slider = path_of(fit), _slider(work, picture)
 
     def frames() -> str:
@@ -129,8 +165,8 @@ def _slider(work: Open, picture: Picture) -> Slider:
         _edit_in_place(work, picture, edits.implied(penalty=stops[index]))
         chosen_pairs().pop(work.key, None)
 
-    look = (picture.view, picture.size, picture.colour, *picture.groups.items(), *picture.spring.items())
-    stamp = str(hash((fit.sample, *stops, look, language())))
+    # The evidence may arrive during a drag, which must still count.
+    stamp = f"{hash((fit.sample, *stops, _look(picture)))}/{picture.evidence is not None}"
     return Slider(
         t("path.slider"),
         [f"{penalty:.3g}" for penalty in stops],

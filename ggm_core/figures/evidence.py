@@ -1,0 +1,67 @@
+"""The probability of each edge in pictures: marks on the blanks of R, and the graph above a threshold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ggm_core.figures import theme
+from ggm_core.figures.heatmap import matrix_panel
+from ggm_core.figures.linked import Look
+from ggm_core.figures.network import MOST_EDGES, Marks, network_panel, strongest
+from ggm_core.figures.panels import Board, Grid, Panel
+from ggm_core.figures.positions import Positions
+from ggm_core.model.arrays import Array
+from ggm_core.model.gaussian import Gaussian
+from ggm_core.text import translate
+
+# Odds of three to one, either way: the usual least for calling evidence more than anecdotal.
+SUPPORTED, ABSENT = 0.75, 0.25
+
+
+def with_doubts(panel: Panel, model: Gaussian, probability: Array, language: str) -> Panel:
+    """The panel of R, with a ring in each undecided blank and a dot in each that is probably an edge."""
+    places = [model.names.index(name) for name in panel["names"]]
+    open_blanks = np.triu(np.where(model.precision == 0, probability, 0)[np.ix_(places, places)], 1)
+    cells = {"ring": (open_blanks > ABSENT) & (open_blanks < SUPPORTED), "dot": open_blanks >= SUPPORTED}
+    key = [
+        [shape, theme.NEUTRAL, translate(f"evidence.key.{shape}", language)]
+        for shape, chosen in cells.items()
+        if chosen.any()
+    ]
+    return panel | {"spots": {shape: np.argwhere(one).tolist() for shape, one in cells.items()}, "key": key}
+
+
+def probable_graph(
+    model: Gaussian, probability: Array, above: float, positions: Positions, marks: Marks, language: str
+) -> Panel:
+    """The pairs whose probability is ``above`` a threshold. Those that the model leaves blank are dashed."""
+    names, weights, kept = model.names, model.partial_correlation, np.triu(probability > above, 1)
+    rows, columns = np.nonzero(kept & (weights == 0))
+    likeliest = np.argsort(-probability[rows, columns], kind="stable")[:MOST_EDGES]
+    dashed = [(names[rows[k]], names[columns[k]]) for k in likeliest]
+    key = [*marks.key, ("dash", theme.NEUTRAL, translate("evidence.key.dash", language))]
+    title = translate("evidence.graph", language, above=theme.fixed(above), count=int(kept.sum()))
+    marks, top = replace(marks, dashed=dashed, key=key), strongest(weights)
+    panel = network_panel(title, weights * kept, names, positions, language, marks=marks, top=top)
+    # There can be more of these than edges, which they must not hide.
+    faint = {"color": theme.tint(theme.NEUTRAL, 0.6), "width": 1}
+    panel["edges"] = [edge | faint if edge["dashes"] else edge for edge in panel["edges"]]
+    if len(rows) > MOST_EDGES:
+        panel["caption"] = translate("evidence.likeliest", language, shown=MOST_EDGES, total=len(rows))
+    return panel
+
+
+def evidence_board(probability: Array, mean: Array, names: Sequence[str], look: Look) -> Board:
+    order = look.arrangement.order
+    places = [names.index(name) for name in order]
+    cells = np.ix_(places, places)
+    panels = {
+        "probability": matrix_panel(
+            translate("evidence.probability", look.language), "P", probability[cells].round(2), order
+        ),
+        "mean": matrix_panel(translate("evidence.mean", look.language), "r", mean[cells].round(2), order),
+    }
+    for name, panel in panels.items():
+        panel["caption"] = translate(f"evidence.caption.{name}", look.language)
+    return Board(panels, Grid(("probability mean",), (1, 1), (440,)))

@@ -1,0 +1,22 @@
+// Rings and dots in the cells of a symmetric matrix, on a canvas of their own so that a drag need not wait for Plotly.
+
+// The radius is this share of a cell, and at most this many pixels, so that a spot never outweighs a colour.
+const SHARE = 0.22;
+const LARGEST = 4.5;
+
+/** Draws those in the square that `box` shows. `spots` lists the cells above the diagonal, by shape. */
+export function drawSpots(canvas, { spots, key = [] }, { x, y, span, side }) {
+  const [size, cell] = [key.length ? Math.round(side * devicePixelRatio) : 0, side / span];
+  const paper = Object.assign(canvas, { width: size, height: size }).getContext("2d");
+  const radius = Math.min(cell * SHARE, LARGEST);
+  paper.scale(size / side, size / side);
+  for (const [shape, colour] of key) {
+    Object.assign(paper, { fillStyle: colour, strokeStyle: colour, lineWidth: Math.min(radius / 2, 1.4) });
+    for (const [i, j] of spots[shape].flatMap(([a, b]) => [[a, b], [b, a]])) {
+      paper.beginPath();
+      paper.arc((j - x + 0.5) * cell, (i - y + 0.5) * cell, radius, 0, 2 * Math.PI);
+      paper.stroke();
+      if (shape === "dot") paper.fill();
+    }
+  }
+}
