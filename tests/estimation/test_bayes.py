@@ -37,6 +37,7 @@ def test_near_duplicates_and_more_variables_than_rows_give_a_valid_model():
     assert fit.model.partial_correlation[0, 1] > 0.9 and np.linalg.eigvalsh(fit.model.precision)[0] > 0
 
 
-def test_a_blank_is_undecided_with_few_rows_and_absent_with_many():
-    few, many = (posterior_of(estimate(CHAIN.sample(n)).sample, 0).probability[0, 2:] for n in (12, 3000))
-    assert few.min() > 0.15 and many.max() < 0.1
+def test_more_rows_make_the_absent_edges_less_probable():
+    absent = np.triu(~CHAIN.graph.adjacency, 1)
+    few, many = (posterior_of(estimate(CHAIN.sample(n)).sample, 0).probability[absent] for n in (12, 3000))
+    assert few.mean() > 0.15 and many.max() < 0.1

@@ -23,7 +23,9 @@ def test_a_version_1_file_opens_whole():
     picture = ggm.open_analysis(VERSION_1)
     fit, stored = picture.fit, json.loads(VERSION_1.read_bytes())
     assert fit.model.names == (AWKWARD, "向量", "=1+1", "analysis")
-    assert fit.settings == ggm.Settings("glasso", correlation="npn", covariates=["statistics"], seed=3)
+    assert fit.settings == ggm.Settings(
+        "glasso", correlation="npn", covariates=["statistics"], design="independent", seed=3
+    )
     assert (picture.view, picture.size, picture.colour) == (ggm.View("units", "cluster"), "strength", "given")
     assert picture.communities.labels == ("closed", "closed", "open", "open")
     assert picture.arrangement.positions == {

@@ -36,3 +36,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inner(function: Callable[..., Any]) -> Any:
     """A loop that only kernels call. It allocates nothing, so it needs no reference counting."""
     return njit(cache=False, **_OPTIONS, **_INNER)(function)
+
+
+def inner_with_memory(function: Callable[..., Any]) -> Any:
+    """An ``inner`` that allocates, or draws from a random generator."""
+    return njit(cache=False, **_OPTIONS, no_cpython_wrapper=True)(function)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array
-from ggm_core.solvers.kernels import inner, kernel
+from ggm_core.solvers.kernels import inner, inner_with_memory, kernel
 
 # A likelihood this far below the largest, in logs, adds nothing, whatever its prior.
 _NEGLIGIBLE = 25.0
@@ -70,7 +70,7 @@ def _set(omega: Array, A: Array, v: Array, i: int, j: int, value: float) -> None
         v[k] += change * A[i, k]
 
 
-@kernel
+@inner_with_memory
 def _edge(
     P: float, b: float, sizes: Array, variances: Array, shares: Array, random: np.random.Generator
 ) -> tuple[int, float]:
@@ -84,7 +84,7 @@ def _edge(
     return sign * (k + 1), (b + sign * sizes[k] / variances[k]) * rest + sqrt(rest) * random.standard_normal()
 
 
-@kernel
+@inner_with_memory
 def _learn(
     kinds: NDArray[np.int8],
     slabs: Array,
@@ -209,7 +209,7 @@ def sweep(
                     partials[j, i] -= omega[j, i] / sqrt(omega[i, i] * omega[j, j])
 
 
-@kernel
+@inner_with_memory
 def _between(low: float, high: float, random: np.random.Generator) -> float:
     """A standard normal value between the bounds, by rejection (Robert, 1995)."""
     sign = 1.0
