@@ -47,7 +47,7 @@ def test_a_whole_study_of_bfi(visit, read_offline):
         "ggm.bootstrap(fit",
     ):
         expect(reader.page.locator("body")).to_contain_text(words)
-    assert reader.page.locator(".ggm-board[data-drawn]").count() == 6
+    assert reader.page.locator(".ggm-board[data-drawn]").count() == 7
 
 
 def test_the_report_works_offline_with_awkward_names_intact(visit, read_offline):
