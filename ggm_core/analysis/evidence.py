@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ggm_core.analysis.declaration import Analysis, register_analysis
@@ -24,6 +25,8 @@ from ggm_core.progress import Progress, quiet
 from ggm_core.tables import Table, pair_table
 from ggm_core.text import Message
 
+# With this many rows, a usual edge of 0.25 is two standard errors from zero.
+FEWEST_TO_RULE_OUT = 60
 _MATRICES = ("probability", "mean", "lower", "upper")
 # The draws of this many pairs are made dense at once: some 30 MB, however many variables there are.
 _BLOCK = 4000
@@ -64,12 +67,17 @@ class Evidence(Analysis):
         lower, upper = _interval(found.draws, p)
         return cls(fit, seed, found.probability, mean, lower, upper, found.sweeps, found.gap, found.agreed)
 
+    @property
+    def ruled_out(self) -> NDArray[np.bool_]:
+        """The pairs that are probably absent. With few rows a low probability is only the prior's."""
+        return np.asarray((self.probability <= ABSENT) & (self.fit.sample.test_n >= FEWEST_TO_RULE_OUT))
+
     def verdict(self) -> Message:
         """The fit's edges and its blanks, counted by what the data say of them."""
         pairs = np.triu_indices(len(self.probability), 1)
         drawn, probability = self.fit.model.precision[pairs] != 0, self.probability[pairs]
         edges, blanks = probability[drawn], probability[~drawn]
-        absent, likely = int((blanks <= ABSENT).sum()), int((blanks >= SUPPORTED).sum())
+        absent, likely = int(self.ruled_out[pairs][~drawn].sum()), int((blanks >= SUPPORTED).sum())
         counts = {"absent": absent, "likely": likely, "undecided": len(blanks) - absent - likely}
         of_edges = Message(
             "evidence.edges", {"count": len(edges), "supported": int((edges >= SUPPORTED).sum())}
@@ -84,7 +92,7 @@ class Evidence(Analysis):
     def of_pair(self, pair: Edge) -> Message:
         i, j = positions(self.fit.model.names, pair)
         chance = float(self.probability[i, j])
-        case = "supported" if chance >= SUPPORTED else "absent" if chance <= ABSENT else "undecided"
+        case = "supported" if chance >= SUPPORTED else "absent" if self.ruled_out[i, j] else "undecided"
         # A sampler cannot show certainty, so the rounding must not claim it.
         spelled = "> 0.99" if chance > 0.99 else "< 0.01" if chance < 0.01 else f"{chance:.2f}"
         return Message(f"evidence.pair.{case}", {"probability": spelled})
@@ -98,7 +106,13 @@ class Evidence(Analysis):
         return replace(table, columns=(*table.columns, "probability"), rows=rows)
 
     def account(self) -> list[Message]:
-        details = {"sweeps": self.sweeps, "seed": self.seed, "supported": SUPPORTED, "absent": ABSENT}
+        details = {
+            "sweeps": self.sweeps,
+            "seed": self.seed,
+            "supported": SUPPORTED,
+            "absent": ABSENT,
+            "rows": FEWEST_TO_RULE_OUT,
+        }
         return [self.verdict(), Message("evidence.account", details)]
 
     @property

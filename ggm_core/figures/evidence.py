@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggm_core.figures import theme
 from ggm_core.figures.heatmap import matrix_panel
@@ -19,11 +20,17 @@ from ggm_core.text import translate
 SUPPORTED, ABSENT = 0.75, 0.25
 
 
-def with_doubts(panel: Panel, model: Gaussian, probability: Array, language: str) -> Panel:
+def with_doubts(
+    panel: Panel, model: Gaussian, probability: Array, ruled_out: NDArray[np.bool_], language: str
+) -> Panel:
     """The panel of R, with a ring in each undecided blank and a dot in each that is probably an edge."""
     places = [model.names.index(name) for name in panel["names"]]
-    open_blanks = np.triu(np.where(model.precision == 0, probability, 0)[np.ix_(places, places)], 1)
-    cells = {"ring": (open_blanks > ABSENT) & (open_blanks < SUPPORTED), "dot": open_blanks >= SUPPORTED}
+    shown = np.ix_(places, places)
+    open_blanks, likely = (
+        np.triu(((model.precision == 0) & ~ruled_out)[shown], 1),
+        probability[shown] >= SUPPORTED,
+    )
+    cells = {"ring": open_blanks & ~likely, "dot": open_blanks & likely}
     key = [
         [shape, theme.NEUTRAL, translate(f"evidence.key.{shape}", language)]
         for shape, chosen in cells.items()

@@ -129,7 +129,9 @@ class Picture:
             title, count = networks.title_of(self.fit, MAIN), len(model.graph.edges)
             drawn["network"]["title"] = translate("network.edges", language, title=title, count=count)
         if self.evidence:
-            drawn["partial"] = with_doubts(drawn["partial"], model, self.evidence.probability, language)
+            drawn["partial"] = with_doubts(
+                drawn["partial"], model, self.evidence.probability, self.evidence.ruled_out, language
+            )
         if self.evidence and self.above is not None:
             drawn["network"] = self.probable_graph(self.evidence, self.above, language)
         return drawn

@@ -107,3 +107,8 @@ def test_the_command_prints_exports_and_reports_it(found, tmp_path, capsys):
     assert header == "source,target,partial_correlation,probability,mean,lower,upper" and len(rows) == 10
     for text in (page.read_text("utf-8"), ggm.report(found.fit, found)):
         assert "ggm.evidence(fit, seed=0)" in text and "Probability of an edge: > 0.99" in text
+
+
+def test_a_few_rows_rule_nothing_out_whatever_the_prior_says():
+    found = ggm.evidence(ggm.estimate(np.random.default_rng(0).standard_normal((15, 12))))
+    assert np.median(found.probability) < 0.25 and not found.ruled_out.any()

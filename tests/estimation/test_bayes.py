@@ -37,6 +37,10 @@ def test_near_duplicates_and_more_variables_than_rows_give_a_valid_model():
     assert fit.model.partial_correlation[0, 1] > 0.9 and np.linalg.eigvalsh(fit.model.precision)[0] > 0
 
 
+def test_the_chains_agree_on_a_real_questionnaire():
+    assert posterior_of(estimate(load_example("bfi")).sample, 0).agreed
+
+
 def test_more_rows_make_the_absent_edges_less_probable():
     absent = np.triu(~CHAIN.graph.adjacency, 1)
     few, many = (posterior_of(estimate(CHAIN.sample(n)).sample, 0).probability[absent] for n in (12, 3000))

@@ -42,15 +42,22 @@ class Chain:
         nearest = np.abs(np.abs(self.omega)[..., None] - prior.SIZES).argmin(axis=2)
         self._kinds = (np.sign(self.omega) * (nearest + 1) * (1 - np.eye(p))).astype(np.int8)
         counts = np.array([*prior.edge_counts(p), *prior.SIGN_COUNTS])
-        self._mixture = (prior.SIZES, prior.VARIANCES, *prior.slabs(), counts, prior.DIAGONAL_RATE)
+        self._mixtures = {
+            wide: (prior.SIZES, prior.VARIANCES, *prior.slabs(wide), counts, prior.DIAGONAL_RATE)
+            for wide in (False, True)
+        }
         if bounds:
             scaled = (
                 np.ascontiguousarray((one * scale).T) for one in (bounds.start, bounds.lower, bounds.upper)
             )
             self._values, self._lower, self._upper = scaled
 
-    def advance(self, sweeps: int) -> tuple[Array, Array]:
-        """The mean, over so many sweeps, of each pair's probability and of its partial correlation."""
+    def advance(self, sweeps: int, settling: bool = False) -> tuple[Array, Array]:
+        """The mean, over so many sweeps, of each pair's probability and of its partial correlation.
+
+        While it is ``settling``, the slab is kept wide. A narrow one can catch every edge at one size, and
+        hold them there for a thousand sweeps.
+        """
         from ggm_core.solvers.sampler.kernels import sweep
 
         # The sweeps update Σ by steps of rank one, so it is renewed before rounding can build up.
@@ -64,7 +71,7 @@ class Chain:
             self.omega,
             sigma,
             self._kinds,
-            self._mixture,
+            self._mixtures[settling],
             self._random,
             sweeps,
             chances,

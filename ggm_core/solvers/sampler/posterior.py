@@ -62,7 +62,7 @@ def sample_posterior(
     for step in range(_WARM_UP):
         meter.reach(0.5 * step / (_WARM_UP + _STRETCH))
         for chain in chains:
-            chain.advance(sweeps)
+            chain.advance(sweeps, settling=step < _WARM_UP / 2)
     for stretch in range(_MOST_STRETCHES):
         goal, kept = _STRETCH * 2**stretch, []
         for step in range(done, goal):

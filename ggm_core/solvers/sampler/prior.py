@@ -36,7 +36,7 @@ def edge_counts(p: int) -> tuple[float, float]:
     return 1.0, max(min(p - 1.0, 4.0), (p - 1) / 4 - 1)
 
 
-def slabs() -> tuple[Array, Array]:
+def slabs(only_wide: bool = False) -> tuple[Array, Array]:
     """The log probability of each size, with a row for each slab, and the log prior of each slab."""
     centre, spread = (
         np.log(_CENTRES).repeat(len(_SPREADS)),
@@ -45,4 +45,6 @@ def slabs() -> tuple[Array, Array]:
     weights = np.exp(-(((np.log(SIZES) - centre[:, None]) / spread[:, None]) ** 2) / 2)
     weights = weights / weights.sum(axis=1, keepdims=True) + _FLOOR
     prior = -(((centre - np.log(_USUAL)) / _UNSURE) ** 2) / 2
+    if only_wide:
+        prior = np.where(spread == max(_SPREADS), prior, -1e9)
     return np.log(weights / weights.sum(axis=1, keepdims=True)), prior - np.logaddexp.reduce(prior)
