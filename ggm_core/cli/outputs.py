@@ -12,6 +12,7 @@ from typing import Any
 from ggm_core.cli import flags
 from ggm_core.errors import GGMError
 from ggm_core.export import files, report
+from ggm_core.export.figure_files import figure_files
 from ggm_core.figures.naming import width
 from ggm_core.study import saved
 from ggm_core.study.picture import Picture
@@ -91,7 +92,7 @@ def print_text(language: str, messages: Iterable[Message], table: Table | None =
 
 
 def _exports(options: argparse.Namespace, picture: Picture) -> dict[Destination, Callable[[], bytes]]:
-    own = files.data_files(picture) | files.figure_files(picture, options.lang)
+    own = files.data_files(picture) | figure_files(picture, options.lang)
     makers = {_exported(options, name): make for name, make in own.items()}
     for name, content in files.result_files(picture.current_results).items():
         # An analysis names its own columns, so its earlier export is known by the start of its header.

@@ -11,7 +11,7 @@ from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES, matrix_csv, table_csv
 from ggm_core.export.graphml import graphml
-from ggm_core.export.images import FIGURES, figure_png, figure_svg, further_figures
+from ggm_core.export.images import FIGURES
 from ggm_core.study.picture import Picture
 from ggm_core.tables import Table
 
@@ -19,7 +19,7 @@ Files = dict[str, Callable[[], bytes]]
 
 USUAL_NAMES = (
     *(f"{name}.csv" for name in ("edges", *MATRICES, "centrality", "tests")),
-    *(f"{figure}.{kind}" for figure in FIGURES for kind in ("svg", "png")),
+    *(f"{figure}.{kind}" for figure in FIGURES for kind in ("svg", "png", "pdf")),
     "network.graphml",
 )
 """The names that are known before there is a fit."""
@@ -27,6 +27,7 @@ _SIGNATURES = {
     ".csv": rb"\xef\xbb\xbf(source,target,|variable,strength,|,)",
     ".svg": rb"<\?xml[^>]*>\s*<svg",
     ".png": rb"\x89PNG",
+    ".pdf": rb"%PDF",
     ".graphml": rb"<\?xml[^>]*>\s*<graphml",
 }
 
@@ -73,16 +74,6 @@ def result_files(results: Iterable[Analysis]) -> dict[str, bytes]:
             number = "" if seen[result.name] == 1 else f"-{seen[result.name]}"
             files[f"{result.name}{number}.csv"] = table_csv(table)
     return files
-
-
-def figure_files(picture: Picture, language: str) -> Files:
-    def vector(figure: str) -> bytes:
-        return figure_svg(picture, figure, language).encode()
-
-    figures = [*FIGURES, *further_figures(picture.fit)]
-    return {f"{figure}.svg": partial(vector, figure) for figure in figures} | {
-        f"{figure}.png": partial(figure_png, picture, figure, language) for figure in figures
-    }
 
 
 def _centrality_csv(network: Network, main: Nodes | None) -> bytes:

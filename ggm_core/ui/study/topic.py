@@ -23,6 +23,8 @@ from ggm_core.ui.board import show_board
 from ggm_core.ui.jobs import WORKERS, Jobs
 from ggm_core.ui.session import remembered
 from ggm_core.ui.study import downloads, source, studies, view
+from ggm_core.ui.study.buttons import download
+from ggm_core.ui.study.figures import figure_buttons
 from ggm_core.ui.study.options import Field, show_option
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.tables import show_table
@@ -182,9 +184,9 @@ def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings:
         if panel["kind"] in ("network", "matrix")
     }
     labels = {name: t(f"download.{panel['kind']}_of", title=panel["title"]) for name, panel in files.items()}
-    downloads.figure_buttons(work, files, labels)
+    figure_buttons(work, files, labels)
     with controls.row():
         downloads.report_button(work, picture)
         downloads.save_button(work, picture)
         if table:
-            downloads.download(t("download.table"), f"{kind.name}.csv", partial(table_csv, table))
+            download(t("download.table"), f"{kind.name}.csv", partial(table_csv, table))
