@@ -1,7 +1,7 @@
 """The linked view: a model's network beside its Σ, Ω and R."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -42,6 +42,8 @@ class Look:
     arrangement: Arrangement
     fills: Mapping[str, str]
     language: str
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Each variable's short label in exported figures."""
 
 
 def arrange(
