@@ -11,7 +11,7 @@ from typing import Any
 
 from ggm_core.cli import flags
 from ggm_core.errors import GGMError
-from ggm_core.export import files, report
+from ggm_core.export import files, report, supplement
 from ggm_core.export.figure_files import figure_files
 from ggm_core.figures.naming import width
 from ggm_core.study import saved
@@ -27,13 +27,15 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--export", metavar="FOLDER", help="write the tables, the figures and GraphML there")
     add("--report", nargs="?", const="report.html", metavar="FILE.html", help="write a self-contained report")
     add("--save", metavar="FILE.ggm", help="save the analysis, with its data and results")
+    add("--supplement", metavar="FILE.zip", help="write the report, script, figures and tables as one file")
+    add("--with-data", action="store_true", help="put the data into the supplement too")
     add("--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="the language of messages and reports")
 
 
 def require_file(options: argparse.Namespace, *names: str) -> None:
     """Refuses these flags, which change nothing that is printed, unless a file is written."""
     given = list(flags.given(options, names))
-    if given and not (options.export or options.report or options.save):
+    if given and not (options.export or options.report or options.save or options.supplement):
         raise GGMError("flag_needs_file", flag=flags.flag(given[0]))
 
 
@@ -45,7 +47,11 @@ def check(
         raise GGMError("report_suffix", path=options.report)
     if exports is None:
         exports = [_exported(options, name) for name in files.USUAL_NAMES] if options.export else []
+    if options.with_data and not options.supplement:
+        raise GGMError("flag_needs_supplement")
     destinations = list(exports)
+    if options.supplement:
+        destinations.append(Destination(Path(options.supplement), supplement.SIGNATURE))
     if options.save:
         destinations.append(Destination(Path(options.save), saved.SIGNATURE))
     if options.report:
@@ -62,6 +68,9 @@ def write(options: argparse.Namespace, inputs: list[Path], picture: Picture) -> 
     if options.report:
         page = report.report(picture, language=options.lang)
         Destination(Path(options.report), report.SIGNATURE).write(page.encode())
+    if options.supplement:
+        archive = supplement.supplement(picture, data=options.with_data, language=options.lang)
+        Destination(Path(options.supplement), supplement.SIGNATURE).write(archive)
     # All are made before any is written, so that a refusal never leaves a folder of two analyses.
     for destination, content in [(destination, make()) for destination, make in makers.items()]:
         destination.write(content)

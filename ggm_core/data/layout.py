@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+PASTED, SAMPLE = "pasted.txt", "sample.csv"
+"""The names of pasted text and of simulated rows, neither of which is a file that the user has."""
+
 
 @dataclass(frozen=True)
 class FileLayout:

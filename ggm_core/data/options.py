@@ -50,6 +50,8 @@ class ReadOptions:
     """Whether the variables are in rows. The other options count rows as the file has them."""
     most_variable: int | None = None
     """Keep only this many variables: those with the largest variance."""
+    merged: tuple[tuple[str, ...], ...] = ()
+    """Pairs of items, each of which becomes one variable, "a + b"."""
 
     def __post_init__(self) -> None:
         tidy = {
@@ -59,6 +61,7 @@ class ReadOptions:
             "ordinal": _texts(self.ordinal),
             "continuous": _texts(self.continuous),
             "word_orders": tuple(_texts(order) for order in self.word_orders),
+            "merged": tuple(_texts(pair) for pair in self.merged),
             "columns": None if self.columns is None else _texts(self.columns),
         }
         for option, value in tidy.items():
@@ -66,6 +69,9 @@ class ReadOptions:
         self._check_marks()
         self._check_rows()
         self._check_variables()
+        for pair in self.merged:
+            if not len(pair) == len(set(pair)) == 2:
+                raise GGMError("cannot_merge", names=pair)
         for order in self.word_orders:
             if len({answer.casefold() for answer in order}) < max(len(order), 2):
                 raise GGMError("bad_word_order", answers=order)

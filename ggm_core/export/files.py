@@ -12,19 +12,21 @@ from ggm_core.estimation.network import Network
 from ggm_core.export.csv_files import MATRICES, matrix_csv, table_csv
 from ggm_core.export.graphml import graphml
 from ggm_core.export.images import FIGURES
+from ggm_core.statistics.items import descriptives
 from ggm_core.study.picture import Picture
 from ggm_core.tables import Table
 
 Files = dict[str, Callable[[], bytes]]
 
+STANDARDISED = ("covariance_standardised", "precision_standardised")
 USUAL_NAMES = (
-    *(f"{name}.csv" for name in ("edges", *MATRICES, "centrality", "tests")),
+    *(f"{name}.csv" for name in ("edges", *MATRICES, *STANDARDISED, "centrality", "tests", "descriptives")),
     *(f"{figure}.{kind}" for figure in FIGURES for kind in ("svg", "png", "pdf")),
     "network.graphml",
 )
 """The names that are known before there is a fit."""
 _SIGNATURES = {
-    ".csv": rb"\xef\xbb\xbf(source,target,|variable,strength,|,)",
+    ".csv": rb"\xef\xbb\xbf(source,target,|variable,(strength|n),|,)",
     ".svg": rb"<\?xml[^>]*>\s*<svg",
     ".png": rb"\x89PNG",
     ".pdf": rb"%PDF",
@@ -50,6 +52,11 @@ def table_files(fit: Fit, nodes: Nodes | None = None) -> Files:
     files |= {
         f"{name}.csv": partial(matrix_csv, getattr(fit.model, name), fit.model.names) for name in MATRICES
     }
+    unit = fit.model.standardised()
+    for name, matrix in zip(STANDARDISED, (unit.covariance, unit.precision), strict=True):
+        files[f"{name}.csv"] = partial(matrix_csv, matrix, unit.names)
+    if not fit.data.is_matrix:
+        files["descriptives.csv"] = lambda: table_csv(descriptives(fit.data, fit.model.names))
     files["centrality.csv"] = lambda: table_csv((nodes or node_statistics(fit)).table())
     if fit.tests:
         files["tests.csv"] = partial(_csv, fit.tests.table)

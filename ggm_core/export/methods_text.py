@@ -16,12 +16,17 @@ DEMPSTER_1977 = (
 )
 
 
-def methods_paragraph(picture: Picture) -> list[Message]:
+def methods_paragraph(picture: Picture, results: Sequence[Analysis] = ()) -> list[Message]:
     fit = picture.fit
-    # Lists of edges and of covariates are too long for a sentence. The script has them.
+    # Lists are too long for a sentence, and the script has them. Whatever drew on a seed names its own.
     chosen = {
-        name: value for name, value in fit.chosen_settings.in_force().items() if not isinstance(value, tuple)
+        name: value
+        for name, value in fit.chosen_settings.in_force().items()
+        if name != "seed" and value is not None and not isinstance(value, tuple)
     }
+    communities = [Message("report.found_communities")]
+    if picture.colour == "given":
+        communities = [Message("report.given_communities")] if picture.communities.groups else []
     software = {
         "version": version("ggm-dashboard"),
         "settings": ", ".join(f"{name} = {value}" for name, value in chosen.items()),
@@ -33,7 +38,8 @@ def methods_paragraph(picture: Picture) -> list[Message]:
         *fit.sample.notices,
         *fit.warnings,
         Message("report.centrality"),
-        Message("report.given_communities" if picture.colour == "given" else "report.found_communities"),
+        *communities,
+        *(sentence for result in results for sentence in result.account()),
         Message("report.software", software),
     ]
 

@@ -17,7 +17,7 @@ from ggm_core.analysis.declaration import Analysis
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import methods_text, record
-from ggm_core.export.script import script
+from ggm_core.export.script import code_about, script
 from ggm_core.figures import networks, panels
 from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_board
@@ -25,6 +25,7 @@ from ggm_core.figures.linked import GRID
 from ggm_core.figures.pair import explanation
 from ggm_core.model.graph import Edge
 from ggm_core.options import checked_language
+from ggm_core.statistics.items import descriptives
 from ggm_core.study.picture import Picture, as_picture
 from ggm_core.study.saved import checked_results
 from ggm_core.study.stored_data import same_data
@@ -41,10 +42,11 @@ _MOST_ROWS = 2000
 _EVERY_PAIR_UP_TO = 100
 
 
-def report(subject: Fit | Picture, *results: Analysis, language: str = "en") -> str:
+def report(subject: Fit | Picture, *results: Analysis, language: str = "en", file: str | None = None) -> str:
     """``results`` are those of analyses of the same data, such as ``bootstrap`` or ``compare``.
 
-    One that was made with other settings says so. A saved picture brings its own results.
+    One that was made with other settings says so. A saved picture brings its own results. ``file`` is
+    what the report's Python should read the data from, if that is not the file that they came in.
 
     >>> from ggm_core import bootstrap, estimate, load_example
     >>> fit = estimate(load_example("marks"))
@@ -57,7 +59,7 @@ def report(subject: Fit | Picture, *results: Analysis, language: str = "en") -> 
     shown = checked_results(*picture.current_results, *results)
     picture = replace(picture, results=tuple(shown))
     body = "\n".join(
-        [*_findings(page, picture), *_results(page, picture, shown), *_methods(page, picture, shown)]
+        [*_findings(page, picture), *_results(page, picture, shown), *_methods(page, picture, shown, file)]
     )
     modules = {
         f"ggm/{file.name}": _address(file.read_text("utf-8").replace('from "./', 'from "ggm/').encode())
@@ -134,6 +136,8 @@ def _findings(page: _Page, picture: Picture) -> Iterator[str]:
         if fit.networks[name].directed:
             yield page.paragraph([Message("network.in_and_out")])
         yield page.board(*centrality_board(table, language)) + page.table(table)
+    if not fit.data.is_matrix:
+        yield page.heading(Message("items.title")) + page.table(descriptives(fit.data, names))
 
 
 def _explained(picture: Picture, pair: Edge, language: str) -> str:
@@ -154,12 +158,14 @@ def _results(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator
         yield page.paragraph(kind.remarks([one for one in results if one.name == kind.name]), "note")
 
 
-def _methods(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator[str]:
-    yield page.heading(Message("report.methods")) + page.paragraph(methods_text.methods_paragraph(picture))
+def _methods(page: _Page, picture: Picture, results: list[Analysis], file: str | None) -> Iterator[str]:
+    yield page.heading(Message("report.methods")) + page.paragraph(
+        methods_text.methods_paragraph(picture, results)
+    )
     cited = "".join(f"<li>{escape(source)}</li>" for source in methods_text.sources(picture, results))
     yield f"<ul>{cited}</ul>"
-    yield page.heading(Message("report.code")) + page.paragraph([Message("report.code_about")])
-    yield f'<pre id="code">{escape(script(picture.fit, *results))}</pre>'
+    yield page.heading(Message("report.code")) + page.paragraph([code_about(picture.fit, file)])
+    yield f'<pre id="code">{escape(script(picture.fit, *results, file=file))}</pre>'
 
 
 def _address(script: bytes) -> str:

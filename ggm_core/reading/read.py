@@ -33,6 +33,7 @@ from ggm_core.reading.locate.rows import find_rows, find_section
 from ggm_core.reading.locate.sides import main_columns
 from ggm_core.reading.locate.table import cut_table, trimmed
 from ggm_core.reading.locate.turned import Turned, with_row_labels
+from ggm_core.reading.merging import with_merged
 from ggm_core.reading.notes import note, spans
 from ggm_core.reading.raw import RawSheet, RawTable
 from ggm_core.reading.unused import refuse_unused
@@ -206,5 +207,7 @@ def _matrix_dataset(matrix: Matrix, name: str, layout: FileLayout, notices: tupl
 def _finished(data: Dataset, n: int | None, options: ReadOptions) -> Dataset:
     """A table that the reader turned records that as an option, so that the reading can be repeated."""
     options = replace(options, transpose=data.options.transpose or options.transpose)
+    for pair in options.merged:
+        data = with_merged(data, pair)
     data = replace(data, options=options).declare(options.ordinal, options.continuous)
     return (data if options.columns is None else data.select(options.columns)).with_n(n)

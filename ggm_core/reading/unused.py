@@ -9,7 +9,15 @@ from ggm_core.errors import GGMError
 from ggm_core.text import Message
 
 _OF_LAYOUT = ("sheet", "encoding", "separator", "header_row")
-_OF_ROWS = ("word_orders", "suggested_orders", "ordinal", "continuous", "transpose", "most_variable")
+_OF_ROWS = (
+    "word_orders",
+    "suggested_orders",
+    "ordinal",
+    "continuous",
+    "transpose",
+    "most_variable",
+    "merged",
+)
 
 
 def refuse_unused(data: Dataset, options: ReadOptions) -> None:

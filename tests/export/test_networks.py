@@ -12,6 +12,7 @@ import pytest
 import ggm_core as ggm
 from ggm_core.data.examples import diary, example_bytes
 from ggm_core.export import files, record
+from ggm_core.export.figure_files import figure_files
 from ggm_core.figures import plots, series
 from ggm_core.study import edits
 from ggm_core.study.source import Source
@@ -88,7 +89,7 @@ def test_centralities_are_networkxs_degrees_of_the_graphml(fit):
 
 def test_every_network_is_in_the_files_the_json_and_the_report(fit):
     picture = ggm.Picture(fit)
-    made, report = files.data_files(picture) | files.figure_files(picture, "en"), ggm.report(fit)
+    made, report = files.data_files(picture) | figure_files(picture, "en"), ggm.report(fit)
     found = json.loads(json.dumps(record.fit_record(fit, picture.nodes)))["network_tables"]
     for name, network in fit.other_networks.items():
         assert {f"{name}.png", f"{name}_heatmap.svg", f"network-{name}.graphml"} <= made.keys()

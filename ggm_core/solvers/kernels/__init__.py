@@ -40,4 +40,4 @@ def inner(function: Callable[..., Any]) -> Any:
 
 def inner_with_memory(function: Callable[..., Any]) -> Any:
     """An ``inner`` that allocates, or draws from a random generator."""
-    return njit(cache=False, **_OPTIONS, no_cpython_wrapper=True)(function)
+    return njit(cache=False, **_OPTIONS, **_INNER | {"_nrt": True})(function)

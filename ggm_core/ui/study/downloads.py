@@ -11,12 +11,14 @@ from ggm_core.export.csv_files import table_csv
 from ggm_core.export.files import data_files
 from ggm_core.export.record import scale, titled
 from ggm_core.export.report import report
-from ggm_core.export.script import script
+from ggm_core.export.script import code_about, script, stem
+from ggm_core.export.supplement import supplement
 from ggm_core.study import runs
 from ggm_core.study.picture import Picture
 from ggm_core.study.saved import SUFFIX, analysis_bytes
 from ggm_core.text import catalogue
 from ggm_core.ui import controls
+from ggm_core.ui.session import session_value
 from ggm_core.ui.study.buttons import download
 from ggm_core.ui.study.figures import figure_section
 from ggm_core.ui.study.state import Open
@@ -31,13 +33,16 @@ def reported(work: Open, picture: Picture) -> Picture:
 
 def report_button(work: Open, picture: Picture) -> None:
     make = partial(report, reported(work, picture), language=language())
-    download(t("download.report"), f"{_stem(picture)}-report.html", make, type="primary")
+    download(t("download.report"), f"{stem(picture.fit.data)}-report.html", make, type="primary")
 
 
 def save_button(work: Open, picture: Picture) -> None:
     make = partial(analysis_bytes, work.desk.whole(work.study, picture))
     download(
-        t("download.save"), _stem(picture) + SUFFIX, make, on_click=partial(work.desk.mark_saved, work.key)
+        t("download.save"),
+        stem(picture.fit.data) + SUFFIX,
+        make,
+        on_click=partial(work.desk.mark_saved, work.key),
     )
 
 
@@ -49,24 +54,28 @@ def section(work: Open, picture: Picture) -> None:
     with controls.row(vertical_alignment="center"):
         save_button(work, picture)
         say(t("download.save_about"), tone="quiet")
+    with controls.row(vertical_alignment="center"):
+        ticked = session_value(f"supplement-{work.key}", lambda: {"data": False})
+        make = partial(supplement, arranged, data=ticked["data"], language=language())
+        download(t("download.supplement"), f"{stem(picture.fit.data)}-supplement.zip", make)
+        controls.bound(st.checkbox, t("download.with_data"), ticked, "data", key=f"with-data-{work.key}")
+        say(t("download.supplement_about"), tone="quiet")
     figure_section(work, picture)
+    say(t("download.tables"), tone="quiet")
     with controls.row(gap="xsmall"):
-        for name, make in data_files(arranged).items():
-            download(_label(picture.fit, PurePath(name).stem), name, make)
+        for name, maker in data_files(arranged).items():
+            download(_label(picture.fit, PurePath(name).stem), name, maker)
         if found := picture.evidence:
             download(t("download.evidence"), "evidence.csv", lambda: table_csv(found.table()))
     say(scale(picture.fit), tone="quiet")
     with st.expander(t("report.code")):
+        say(code_about(picture.fit), tone="quiet")
         st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)
 
 
-def _label(fit: Fit, stem: str) -> str:
+def _label(fit: Fit, name: str) -> str:
     """A further network's files are named "<part>-<network>"."""
-    part, _, network = stem.partition("-")
+    part, _, network = name.partition("-")
     if network:
         return titled("graphml" if part == "network" else part, fit, network).text(language())
-    return catalogue(language()).get(f"download.{stem}", stem)
-
-
-def _stem(picture: Picture) -> str:
-    return "".join(c if c.isalnum() else "-" for c in PurePath(picture.fit.data.name).stem)[:60] or "analysis"
+    return catalogue(language()).get(f"download.{name}", name)

@@ -16,7 +16,7 @@ from ggm_core.study.picture import Picture
 from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
 from ggm_core.ui.session import remembered
-from ggm_core.ui.study import columns, downloads, notices, view
+from ggm_core.ui.study import columns, downloads, items, notices, view
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.tables import show_table
 from ggm_core.ui.words import language, say, t
@@ -62,6 +62,7 @@ def path(work: Open, picture: Picture) -> None:
 
 def check(work: Open, picture: Picture) -> None:
     fit = picture.fit
+    items.show_twins(work, fit)
     if not fit.check or not fit.sample.rows:
         say(t("check.matrix"))
         return
@@ -82,6 +83,7 @@ def check(work: Open, picture: Picture) -> None:
     }
     heights = (60 + 95 * -(-len(shown) // checks.ACROSS), 280 if fit.check.blank.any() else 0)
     show_board("check", drawn, Grid(("histograms", "blanks"), (1,), heights))
+    items.show_descriptives(fit)
 
 
 def _series(fit: Fit) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ggm_core.data.examples import EXAMPLES
+from ggm_core.data.layout import PASTED
 from ggm_core.errors import GGMError
 from ggm_core.study.source import Source
 from ggm_core.study.workspace import Notice
@@ -21,7 +22,7 @@ def uploader() -> None:
 def paste_menu() -> None:
     def read() -> None:
         if (text := notes().get("pasted", "")).strip():
-            desk().open(Source("pasted.txt", text.encode("utf-8", "replace")))
+            desk().open(Source(PASTED, text.encode("utf-8", "replace")))
             # Text that was refused stays in the box, to be corrected.
             if not desk().workspace.notice:
                 del notes()["pasted"]

@@ -1,0 +1,38 @@
+"""The table of descriptives, and the pairs of items that measure the same thing."""
+
+from ggm_core.estimation.fit import Fit
+from ggm_core.figures.naming import shortened
+from ggm_core.statistics.items import descriptives, twin_items
+from ggm_core.study import edits
+from ggm_core.study.study import Edit
+from ggm_core.ui import controls
+from ggm_core.ui.session import remembered
+from ggm_core.ui.study.state import Open
+from ggm_core.ui.study.tables import show_table
+from ggm_core.ui.words import literal, say, t
+
+# The next pair comes up as each is dealt with.
+_MOST_PAIRS = 5
+
+
+def show_twins(work: Open, fit: Fit) -> None:
+    for place, (a, b, r) in enumerate(
+        remembered("twins", fit.sample, lambda: twin_items(fit.sample))[:_MOST_PAIRS]
+    ):
+        with controls.row(vertical_alignment="center", gap="xsmall", key=f"notes-twins-{place}"):
+            say(t("items.twins", a=a, b=b, r=f"{r:.2f}"), tone="note")
+            if work.rereadable and not fit.data.is_matrix:
+                work.button(t("items.merge"), f"merge-{place}", _merging(a, b))
+            for side, name in enumerate((a, b)):
+                label = t("columns.leave_out", name=literal(shortened(name, 14)))
+                work.button(label, f"twin-{place}-{side}", edits.use([name], False))
+
+
+def show_descriptives(fit: Fit) -> None:
+    say(t("items.title"))
+    show_table(remembered("descriptives", fit.sample, lambda: descriptives(fit.data, fit.model.names)))
+
+
+def _merging(a: str, b: str) -> Edit:
+    """An item that the user had brought back would otherwise stay beside the merged one."""
+    return lambda study: edits.use([a, b], False)(edits.reading_also("merged", (a, b))(study))
