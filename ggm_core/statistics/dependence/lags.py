@@ -104,6 +104,8 @@ def _stepwise(gram: Array, products: Array, squares: float, n: float, own: int) 
     A variable's own past is expected, and costs log n. Any other costs 2 log p more.
     """
     p, chosen = len(gram), list[int]()
+    if not squares:
+        return np.zeros(p)
     cost = np.full(p, np.log(max(n, 2)) + 2 * np.log(p))
     cost[own] = np.log(max(n, 2))
     coefficients = np.zeros(0)

@@ -50,8 +50,8 @@ def stationary(rows: Rows, clock: Array, occasion: Indices | None) -> tuple[Rows
         return replace(rows, values=values), [*notices, Message("design.occasions")]
     trend, left = _trend(own, person, clock)
     rho = np.clip(_autocorrelation(left, follows), 0, 0.98)
-    explained = np.nansum(trend * trend, axis=0) / np.maximum(np.nanmean(left * left, axis=0), 1e-300)
-    if (explained * (1 - rho) / (1 + rho) > _TREND**2).any():
+    explained = np.nansum(trend * trend, axis=0) * (1 - rho) / (1 + rho)
+    if (explained > _TREND**2 * np.nanmean(left * left, axis=0)).any():
         own -= trend
         notices.append(Message("design.trend"))
     return replace(rows, values=values), notices

@@ -53,6 +53,8 @@ def dependent_sample(
     rows: Rows, missing: str, correlation: str, pulse: Pulse, by_pair: bool, dense: bool
 ) -> Sample:
     """The arguments are those of ``sample_of_rows``. ``dense`` asks for every lagged effect."""
+    # It refuses too few rows, and constant columns. The rows themselves must keep their places.
+    rows_in_use(rows, missing)
     if missing == "listwise":
         rows = replace(
             rows, values=np.where(np.isnan(rows.values).any(axis=1, keepdims=True), np.nan, rows.values)
