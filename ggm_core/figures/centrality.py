@@ -1,41 +1,85 @@
 """The centralities side by side, one row for each variable."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 
 from ggm_core.figures import panels, plots, theme
+from ggm_core.model.arrays import Array
 from ggm_core.tables import Table
 from ggm_core.text import Message, translate
 
 # As many lines of text as fit in a laptop's window.
 MOST_ROWS = 40
+# Every pair of 25 variables. The figure is then a metre long, and a longer one is too large as a PNG.
+MOST_ROWS_ON_PAPER = 300
 
 
-def centrality_board(table: Table, language: str, title: Message | None = None) -> panels.Board:
+def centrality_board(
+    table: Table, language: str, title: Message | None = None, labels: Mapping[str, str] | None = None
+) -> panels.Board:
     """From the table of node statistics, strongest first. Every axis includes zero, so that small
     differences look small."""
-    columns = dict(zip(table.columns, zip(*table.rows, strict=True), strict=True))
-    names, measures = columns["variable"], {name: np.array(columns[name]) for name in table.titles}
-    order = np.argsort(-measures[table.columns[1]], kind="stable")[:MOST_ROWS]
-    listed, traces, axes = [names[i] for i in order], [], {}
-    for k, (measure, values) in enumerate(measures.items()):
-        number, colour = str(k + 1) if k else "", theme.SERIES[k % len(theme.SERIES)]
-        texts = [f"{name}: {theme.brief(value)}" for name, value in zip(listed, values[order], strict=True)]
-        stems = plots.spans(0 * order, values[order], theme.tint(colour, 0.45), width=2)
-        heads = plots.with_hover(plots.dots(values[order], range(len(order)), colour, size=8), texts)
-        traces += [trace | {"xaxis": f"x{number}"} for trace in (stems, heads)]
-        axes[f"xaxis{number}"] = plots.axis(
-            table.titles[measure].text(language),
-            domain=[(k + 0.06) / len(measures), (k + 0.94) / len(measures)],
-            rangemode="tozero",
-            nticks=4,
-        )
-    figure = plots.figure(traces, {}, plots.listed_axis(listed, type_size=11))
-    figure["layout"] |= axes
-    caption = translate("nodes.strongest", language, count=MOST_ROWS) if len(names) > MOST_ROWS else ""
-    chart = panels.chart((title or Message("nodes.title")).text(language), figure, caption)
-    return panels.Board({"centrality": chart}, panels.Grid(("centrality",), (1,), (list_height(len(names)),)))
+    heading = (title or Message("nodes.title")).text(language)
+    chart = _panel(heading, table, language, labels or {}, MOST_ROWS, standardised=False)
+    grid = panels.Grid(("centrality",), (1,), (list_height(len(table.rows)) + 30,))
+    return panels.Board({"centrality": chart}, grid)
+
+
+def paper_panels(table: Table, language: str, labels: Mapping[str, str]) -> dict[str, panels.Panel]:
+    """The statistics as they are and as z-scores, by file name. ``labels`` has a short one for each name.
+
+    >>> table = Table(("variable", "strength"), [("a", 1.0), ("b", 2.0)], {"strength": Message("nodes.title")})
+    >>> list(paper_panels(table, "en", {}))
+    ['centrality', 'centrality_z']
+    """
+    return {
+        name: _panel(translate(title, language), table, language, labels, MOST_ROWS_ON_PAPER, standardised=z)
+        for name, title, z in (("centrality", "nodes.title", False), ("centrality_z", "nodes.z_title", True))
+    }
 
 
 def list_height(rows: int) -> int:
     """Pixels for a plot with one line of text in each row."""
     return 130 + 14 * max(min(rows, MOST_ROWS), 9)
+
+
+def wording(names: Iterable[str], labels: Mapping[str, str]) -> dict[str, list[list[str]]]:
+    """What a panel needs for its key: each short label with the name that it stands for.
+
+    >>> wording(["Age", "I feel sad"], {"Age": "Age", "I feel sad": "Sad"})
+    {'wording': [['Sad', 'I feel sad']]}
+    """
+    shown = set(names)
+    return {"wording": [[label, name] for name, label in labels.items() if name in shown and label != name]}
+
+
+def _panel(
+    title: str, table: Table, language: str, labels: Mapping[str, str], most: int, *, standardised: bool
+) -> panels.Panel:
+    columns = dict(zip(table.columns, zip(*table.rows, strict=True), strict=True))
+    names, measures = columns["variable"], {name: np.array(columns[name], float) for name in table.titles}
+    order = np.argsort(-measures[table.columns[1]], kind="stable")[:most]
+    listed, drawn = [names[i] for i in order], []
+    across = plots.axis(rangemode="tozero", nticks=4)
+    captions = [translate("nodes.strongest", language, count=most)] if len(names) > most else []
+    if standardised:
+        measures = {name: _z_scores(values) for name, values in measures.items()}
+        reach = 1.12 * max(1.0, *(np.abs(values).max() for values in measures.values()))
+        across = plots.axis(translate("nodes.z", language), (-reach, reach), nticks=4)
+        captions.append(translate("nodes.z_about", language))
+    for k, (measure, values) in enumerate(measures.items()):
+        colour = theme.SERIES[k % len(theme.SERIES)]
+        texts = [f"{name}: {theme.brief(value)}" for name, value in zip(listed, values[order], strict=True)]
+        stems = plots.spans(0 * order, values[order], theme.tint(colour, 0.45), width=2)
+        heads = plots.with_hover(plots.dots(values[order], range(len(order)), colour, size=8), texts)
+        drawn.append((table.titles[measure].text(language), [stems, heads]))
+    figure = plots.side_by_side(drawn, across, plots.labelled_axis([labels.get(one, one) for one in listed]))
+    return panels.plot(title, figure, " ".join(captions)) | wording(listed, labels)
+
+
+def _z_scores(values: Array) -> Array:
+    """With the sample standard deviation, as in R's qgraph. Values that differ only by rounding give 0."""
+    if np.ptp(values) <= 1e-12 * np.abs(values).max():
+        return np.zeros(len(values))
+    return np.asarray((values - values.mean()) / values.std(ddof=1))

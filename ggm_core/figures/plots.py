@@ -4,6 +4,7 @@ Plain dicts skip Plotly's validation, which costs more than the mathematics on e
 """
 
 import base64
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from ggm_core.figures.naming import labels_for
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+# The letters that fit over one of seven plots side by side.
+_HEADING = 15
 
 
 def packed(values: ArrayLike) -> dict[str, str]:
@@ -141,6 +144,15 @@ def listed_axis(names: Sequence[str], length: int = 24, type_size: float = 12) -
     return named_axis(names, length, range=span, automargin=True, tickfont={"size": type_size})
 
 
+def labelled_axis(labels: Sequence[str], type_size: float = 11) -> dict[str, Any]:
+    """An upright axis of labels that are shown whole, the first on top.
+
+    >>> labelled_axis(["a < b"])["ticktext"]
+    ['a &lt; b']
+    """
+    return listed_axis(labels, type_size=type_size) | {"ticktext": [theme.plain(one) for one in labels]}
+
+
 def figure(
     traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False, **options: Any
 ) -> Figure:
@@ -148,6 +160,41 @@ def figure(
     if square:
         x, y = x | {"constrain": "domain"}, y | {"scaleanchor": "x", "constrain": "domain"}
     return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **options}}
+
+
+def side_by_side(
+    columns: Sequence[tuple[str, Sequence[Trace]]], x: dict[str, Any], y: dict[str, Any], **options: Any
+) -> Figure:
+    """A small plot for each heading and its traces. They share the upright axis, and the title of ``x``.
+
+    >>> side_by_side([("a", []), ("b", [])], axis("z"), axis())["layout"]["xaxis2"]["domain"]
+    [0.54, 0.96]
+    """
+    traces, axes = [], {}
+    note = {"x": 0.5, "yref": "paper", "showarrow": False}
+    notes = [
+        note
+        | {
+            "name": "footing",
+            "text": x["title"]["text"],
+            "xref": "paper",
+            "y": 0,
+            "yanchor": "top",
+            "yshift": -20,
+        }
+    ]
+    for k, (heading, own) in enumerate(columns):
+        number = str(k + 1) if k else ""
+        traces += [trace | {"xaxis": f"x{number}"} for trace in own]
+        domain = [(k + 0.08) / len(columns), (k + 0.92) / len(columns)]
+        axes[f"xaxis{number}"] = x | axis(domain=domain, tickangle=0)
+        text = "<br>".join(map(theme.plain, textwrap.wrap(heading, _HEADING, break_long_words=False)))
+        notes.append(
+            note | {"name": "heading", "text": text, "xref": f"x{number} domain", "y": 1, "yanchor": "bottom"}
+        )
+    whole = figure(traces, {}, y, annotations=notes, margin={"t": 42, "b": 44}, **options)
+    whole["layout"] |= axes
+    return whole
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, mode: str, name: str | None) -> Trace:
