@@ -26,6 +26,7 @@ from .estimation.missed_edges import missed_edges as missed_edges
 from .estimation.network import Network as Network
 from .estimation.settings import Settings as Settings
 from .export.graphml import graphml as graphml
+from .export.images import figure_pdf as figure_pdf
 from .export.images import figure_png as figure_png
 from .export.images import figure_svg as figure_svg
 from .export.notebook import as_html as as_html
@@ -33,6 +34,7 @@ from .export.notebook import heatmap as heatmap
 from .export.notebook import network as network
 from .export.report import report as report
 from .figures.linked import View as View
+from .figures.style import Style as Style
 from .model import toys as toys
 from .model.boltzmann import at_temperature as at_temperature
 from .model.boltzmann import cool_grid as cool_grid

@@ -4,15 +4,16 @@ import argparse
 from dataclasses import fields, replace
 from pathlib import Path
 
-from ggm_core.cli import flags
+from ggm_core.cli import flags, outputs
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import check_blank_rule, fit_with
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import DEFAULT_METHOD, SHARED, Settings, method_options, owners
+from ggm_core.figures.style import PALETTES, Style
 from ggm_core.options import Edges
 from ggm_core.progress import Progress
-from ggm_core.reading.pairs import read_communities, read_edges
+from ggm_core.reading.pairs import read_communities, read_edges, read_labels
 from ggm_core.reading.read import file_contents, read_table
 from ggm_core.study.picture import Picture
 from ggm_core.study.saved import is_analysis, open_analysis
@@ -71,17 +72,28 @@ def declare(parser: argparse.ArgumentParser) -> None:
         help="colour nodes: 'found', or a file with columns variable,community",
     )
     add("--node-size", metavar="MEASURE", help="such as strength or predictability")
+    add = parser.add_argument_group("exported figures").add_argument
+    add("--labels", metavar="FILE", help="short labels: a file with columns variable,label")
+    add("--rings", action=argparse.BooleanOptionalAction, help="predictability round each node. Default: on")
+    add("--weakest-edge", type=float, metavar="R", help="draw no weaker edge. Default: 0")
+    add("--widest-edge", type=float, metavar="R", help="the weight at full width. Default: the strongest")
+    add("--edge-numbers", action=argparse.BooleanOptionalAction, help="write each edge's weight on it")
+    add("--palette", metavar="NAME", help=f"One of: {', '.join(PALETTES)}")
+    add("--width-mm", type=float, metavar="MM", help=f"Default: {Style.width_mm:g}")
 
 
 def paths(options: argparse.Namespace) -> list[Path]:
     """Every file that the command reads."""
-    named = [options.file, options.communities, *flags.given(options, _edge_lists()).values()]
+    named = [options.file, options.communities, options.labels, *flags.given(options, _edge_lists()).values()]
     return [Path(path) for path in named if path]
 
 
 def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
     """Reads the file and estimates its graph. A saved analysis is refitted only if an option changes it."""
     path, reading = Path(options.file), flags.given(options, (field.name for field in fields(ReadOptions)))
+    styled = flags.given(options, (field.name for field in fields(Style)))
+    outputs.require_file(options, "labels", *styled)
+    Style(**styled)  # A bad value is refused before the long work.
     content, saved = file_contents(path), None
     if is_analysis(path.name, content):
         if too_late := sorted(reading.keys() - {"columns"}):
@@ -91,6 +103,8 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
         data = data if options.n is None else data.with_n(options.n)
     else:
         data = read_table(content, options.n, name=path.name, **reading)
+    columns = [one.name for one in data.columns]
+    labels = read_labels(file_contents(Path(options.labels)), columns) if options.labels else {}
     chosen = flags.given(options, ["method", *method_options(), *SHARED])
     for name, file in flags.given(options, _edge_lists()).items():
         chosen[name] = read_edges(file_contents(Path(file)), data.names)
@@ -105,11 +119,14 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
     if options.communities == "found":
         picture = replace(picture, colour="found")
     elif options.communities:
-        groups = read_communities(
-            file_contents(Path(options.communities)), [one.name for one in data.columns]
-        )
+        groups = read_communities(file_contents(Path(options.communities)), columns)
         picture = replace(picture, colour="given", groups=groups)
-    return replace(picture, size=options.node_size or picture.size)
+    return replace(
+        picture,
+        size=options.node_size or picture.size,
+        style=replace(picture.style, **styled),
+        labels={**picture.labels, **labels},
+    )
 
 
 def _edge_lists() -> list[str]:

@@ -49,11 +49,15 @@ class Drawing:
         *,
         upright: bool = False,
         halo: bool = False,
+        bold: bool = False,
+        colour: str = theme.INK,
     ) -> None:
         """``y`` is the middle of the line. ``upright`` text reads upward and ends at the point."""
         half = text_width(words, size) / 2
         middle = x + {"start": half, "middle": 0, "end": -half}[anchor]
         common = {"x": x, "y": y + 0.35 * size, "font_size": size, "text_anchor": anchor}
+        if bold:
+            common["font_weight"] = "bold"
         if upright:
             common["transform"] = f"rotate(-90 {x:.6g} {y:.6g})"
             self.hold(x, y + half, size, half)
@@ -70,11 +74,11 @@ class Drawing:
                 fill="white",
                 fill_opacity=0.75,
             )
-        self.add("text", fill=theme.INK, **common).text = xml_text(words)
+        self.add("text", fill=colour, **common).text = xml_text(words)
 
-    def stroke(self, start: Any, end: Any, colour: str, width: float, dashed: bool = False) -> None:
+    def stroke(self, start: Any, end: Any, colour: str, width: float, dashes: str | bool = False) -> None:
         (x1, y1), (x2, y2), (paint, opacity) = start, end, solid(colour)
-        dashes = {"stroke_dasharray": f"{width + 5:g}"} if dashed else {}
+        pattern = f"{width + 5:g}" if dashes is True else dashes or "none"
         self.add(
             "line",
             x1=x1,
@@ -84,31 +88,49 @@ class Drawing:
             stroke=paint,
             stroke_opacity=opacity,
             stroke_width=width,
-            **dashes,
+            stroke_dasharray=pattern,
         )
 
-    def arrow(self, shaft: Any, head: Any, colour: str, width: float) -> None:
-        """A line through the points of ``shaft``, and a triangle with the corners ``head``."""
-        paint, opacity = solid(colour)
-        line, corners = (" ".join(f"{x:.1f},{y:.1f}" for x, y in part) for part in (shaft, head))
+    def curve(self, points: Any, colour: str, width: float, dashes: str = "none") -> None:
+        """A line through the points."""
+        (x, y), (dx, dy) = (points - points[0]).T, points[-1] - points[0]
+        straight = np.allclose(x * dy, y * dx) and (dx or dy)
+        line = _spelled(points[[0, -1]] if straight else points)
         self.add(
-            "polyline", points=line, fill="none", stroke=paint, stroke_opacity=opacity, stroke_width=width
+            "polyline", points=line, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes
         )
-        self.add("polygon", points=corners, fill=paint, fill_opacity=opacity)
-        for corner in (np.min(shaft, axis=0), np.max(shaft, axis=0)):
-            self.hold(corner[0], corner[1], width, width)
+        for corner in (points.min(axis=0), points.max(axis=0)):
+            self.hold(corner[0], corner[1], width / 2, width / 2)
 
-    def finished(self, title: str) -> str:
+    def arrow(self, shaft: Any, head: Any, colour: str, width: float, dashes: str = "none") -> None:
+        """A line through the points of ``shaft``, and a triangle with the corners ``head``."""
+        self.curve(shaft, colour, width, dashes)
+        self.add("polygon", points=_spelled(head), fill=colour)
+
+    def share(self, x: float, y: float, radius: float, width: float, share: float, colour: str) -> None:
+        """A white ring, filled clockwise from the top."""
+        for part, paint in ((1.0, "white"), (share, colour)):
+            # An arc cannot end where it began, so each is drawn in halves.
+            arcs = "".join(
+                f"A{radius:.2f} {radius:.2f} 0 0 1 {x + radius * np.sin(a):.2f} {y - radius * np.cos(a):.2f}"
+                for a in (np.pi * part, 2 * np.pi * part)
+            )
+            self.add(
+                "path", d=f"M{x:.2f} {y - radius:.2f}{arcs}", fill="none", stroke=paint, stroke_width=width
+            )
+
+    def finished(self, title: str, width_mm: float | None = None) -> str:
         """The text of an SVG file."""
-        return '<?xml version="1.0" encoding="UTF-8"?>\n' + self.element(title)
+        scale, unit = (width_mm / round(self.high[0] - self.low[0] + 20), "mm") if width_mm else (1, "")
+        return '<?xml version="1.0" encoding="UTF-8"?>\n' + self.element(title, scale, unit)
 
-    def element(self, title: str, scale: float = 1) -> str:
+    def element(self, title: str, scale: float = 1, unit: str = "") -> str:
         """The ``svg`` element alone, as a web page holds it, at ``scale`` times its size."""
         (x, y), (width, height) = (self.low - 10).round(), (self.high - self.low + 20).round()
         size = {"width": f"{width:g}", "height": f"{height:g}"}
         self.root.attrib |= {
-            "width": f"{width * scale:g}",
-            "height": f"{height * scale:g}",
+            "width": f"{width * scale:g}{unit}",
+            "height": f"{height * scale:g}{unit}",
             "viewBox": f"{x:g} {y:g} {width:g} {height:g}",
         }
         self.paper.attrib |= size | {"x": f"{x:g}", "y": f"{y:g}"}
@@ -121,6 +143,26 @@ def text_width(text: str, size: float) -> float:
     return size * sum(
         1.0 if is_wide(c) else 0.75 if c.isupper() or c in "mw<>=+%&@#−" else 0.58 for c in text
     )
+
+
+def _spelled(points: Any) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def paled(colour: str, strength: float) -> str:
+    """Mixed with white and opaque, so that weak lines do not add up to a strong one where they cross."""
+    return "#" + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()
+
+
+def in_grey(svg: str) -> str:
+    """Every colour as the grey of its own lightness."""
+
+    def grey(match: re.Match[str]) -> str:
+        level = round(float(np.dot(list(bytes.fromhex(match[1])), (0.299, 0.587, 0.114))))
+        return f'="#{bytes([level] * 3).hex()}"'
+
+    # Only inside a tag is the next bracket a closing one.
+    return re.sub(r'="#([0-9a-fA-F]{6})"(?=[^<>]*>)', grey, svg)
 
 
 def solid(colour: str) -> tuple[str, float]:

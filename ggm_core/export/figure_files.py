@@ -1,17 +1,51 @@
 """Every figure of a picture, in every format."""
 
-from functools import partial
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
 
 from ggm_core.export.files import Files
-from ggm_core.export.images import FIGURES, figure_png, figure_svg, further_figures
+from ggm_core.export.formats import FORMATS
+from ggm_core.export.images import FIGURES, figure_svg, further_figures, panel_svg
+from ggm_core.figures.panels import Panel, Panels
 from ggm_core.study.picture import Picture
 
 
 def figure_files(picture: Picture, language: str) -> Files:
-    def vector(figure: str) -> bytes:
-        return figure_svg(picture, figure, language).encode()
+    """Each is drawn once, when its first format is asked for.
 
+    >>> from ggm_core import estimate, load_example
+    >>> list(figure_files(Picture(estimate(load_example("marks"))), "en"))[:3]
+    ['network.svg', 'network.png', 'network.pdf']
+    """
     figures = [*FIGURES, *further_figures(picture.fit)]
-    return {f"{figure}.svg": partial(vector, figure) for figure in figures} | {
-        f"{figure}.png": partial(figure_png, picture, figure, language) for figure in figures
+    panels = result_panels(picture, language)
+    vectors = {name: cache(partial(figure_svg, picture, name, language)) for name in figures}
+    vectors |= {name: cache(partial(panel_svg, one, picture, language)) for name, one in panels.items()}
+    return {
+        f"{name}.{kind}": partial(as_format, vector, kind)
+        for name, vector in vectors.items()
+        for kind in FORMATS
     }
+
+
+def as_format(vector: Callable[[], str], kind: str) -> bytes:
+    return FORMATS[kind](vector())
+
+
+def result_panels(picture: Picture, language: str) -> Panels:
+    """As "<analysis>-<panel>". A second run of an analysis is "<analysis>-2-<panel>"."""
+    look, found = picture.look(language), {}
+    runs: Counter[str] = Counter()
+    for result in picture.current_results:
+        runs[result.name] += 1
+        stem = result.name if runs[result.name] == 1 else f"{result.name}-{runs[result.name]}"
+        for place, board in enumerate(result.boards(look).values(), 1):
+            for name, panel in board.panels.items():
+                if _is_figure(panel):
+                    found[f"{stem}-{name}" + (f"-{place}" if f"{stem}-{name}" in found else "")] = panel
+    return found
+
+
+def _is_figure(panel: Panel) -> bool:
+    return panel["kind"] in ("network", "matrix")

@@ -1,13 +1,15 @@
-"""A fit's figures as SVG and PNG."""
+"""A fit's figures as SVG, PNG and PDF."""
 
-import re
-from functools import lru_cache
+from dataclasses import replace
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
-from ggm_core.export.drawing import Drawing
-from ggm_core.export.svg import panel_svg
+from ggm_core.export.charts import chart_svg
+from ggm_core.export.drawing import in_grey
+from ggm_core.export.formats import as_pdf, rasterised
+from ggm_core.export.svg import panel_drawing
 from ggm_core.figures.panels import Panel
+from ggm_core.figures.style import PALETTES
 from ggm_core.options import checked_language
 from ggm_core.study.picture import Picture, as_picture
 
@@ -18,7 +20,6 @@ FIGURES = {
     "partial_correlation": "partial",
 }
 """Each figure's public name, and its panel."""
-PNG_WIDTH = 3000
 
 
 def further_figures(fit: Fit) -> dict[str, tuple[str, str]]:
@@ -31,14 +32,40 @@ def further_figures(fit: Fit) -> dict[str, tuple[str, str]]:
     }
 
 
+def with_rings(network: Panel, picture: Picture) -> Panel:
+    shares = zip(picture.nodes.names, picture.nodes["predictability"].tolist(), strict=True)
+    return network | {"rings": dict(shares)}
+
+
 def figure_panel(picture: Picture, figure: str, language: str) -> Panel:
     further = further_figures(picture.fit)
+    if figure == "network":
+        return with_rings(picture.panels(language)["network"], picture)
     if figure in FIGURES:
         return picture.panels(language)[FIGURES[figure]]
     if figure not in further:
         raise GGMError("unknown_choice", option="figure", value=figure, known=[*FIGURES, *further])
     name, panel = further[figure]
     return picture.network_panels(name, language)[panel]
+
+
+def panel_svg(panel: Panel, picture: Picture, language: str) -> str:
+    """A network, heatmap or plot in the picture's style, with its labels and its dragged nodes."""
+    style = picture.style
+    if panel["kind"] == "plot":
+        svg = chart_svg(panel, style.width_mm)
+    else:
+        if panel["kind"] == "network":
+            fills, marks = (
+                {node["color"] for node in panel["nodes"]},
+                replace(picture, size="none").marks(language, picture.nodes),
+            )
+            # A result's network takes the fit's colours, and on screen leaves them unexplained.
+            missing = [list(one) for one in marks.key if one[1] in fills and list(one) not in panel["key"]]
+            panel = panel | {"key": [*panel["key"], *missing]}
+        drawing = panel_drawing(panel, picture.short_labels, style, language, picture.pinned)
+        svg = drawing.finished(panel["title"], style.width_mm)
+    return svg if PALETTES[style.palette].shows_sign else in_grey(svg)
 
 
 def figure_svg(subject: Fit | Picture, figure: str = "network", language: str = "en") -> str:
@@ -48,11 +75,12 @@ def figure_svg(subject: Fit | Picture, figure: str = "network", language: str = 
     >>> "algebra" in figure_svg(estimate(load_example("marks")), "precision")
     True
     """
-    return panel_svg(figure_panel(as_picture(subject), figure, checked_language(language)))
+    picture = as_picture(subject)
+    return panel_svg(figure_panel(picture, figure, checked_language(language)), picture, language)
 
 
 def figure_png(subject: Fit | Picture, figure: str = "network", language: str = "en") -> bytes:
-    """The same drawing, 3,000 pixels wide: 300 dots an inch across a page.
+    """The same drawing, 3,000 pixels wide. It records the dots an inch that give the style's width.
 
     >>> from ggm_core import estimate, load_example
     >>> figure_png(estimate(load_example("marks")))[1:4]
@@ -61,25 +89,11 @@ def figure_png(subject: Fit | Picture, figure: str = "network", language: str = 
     return rasterised(figure_svg(subject, figure, language))
 
 
-def rasterised(svg: str) -> bytes:
-    check_fonts(svg)
-    return _png(svg, PNG_WIDTH)
+def figure_pdf(subject: Fit | Picture, figure: str = "network", language: str = "en") -> bytes:
+    """The same drawing as one page of its own size, with its fonts embedded.
 
-
-def check_fonts(text: str) -> None:
-    """Refuses Chinese text that this machine's fonts would turn into empty boxes."""
-    if re.search("[\u4e00-\u9fff]", text) and _glyph("图") == _glyph("边"):
-        raise GGMError("no_chinese_font")
-
-
-@lru_cache(maxsize=2)
-def _glyph(letter: str) -> bytes:
-    drawing = Drawing()
-    drawing.text(letter, 0, 0, 16)
-    return _png(drawing.finished(""), 40)
-
-
-def _png(svg: str, width: int) -> bytes:
-    from resvg_py import svg_to_bytes
-
-    return bytes(svg_to_bytes(svg_string=svg, width=width))
+    >>> from ggm_core import estimate, load_example
+    >>> figure_pdf(estimate(load_example("marks")))[:4]
+    b'%PDF'
+    """
+    return as_pdf(figure_svg(subject, figure, language))

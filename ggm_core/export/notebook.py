@@ -21,6 +21,8 @@ from ggm_core.figures import linked, networks, theme
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Panel
 from ggm_core.figures.positions import spring
+from ggm_core.figures.short_labels import short_labels
+from ggm_core.figures.style import Style
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.study.picture import Picture, as_picture
 from ggm_core.tables import Table
@@ -40,7 +42,7 @@ _MOST_NODES, _MOST_IN_MATRIX = 40, 15
 # As many rows as pandas shows of a long table.
 _MOST_EDGES = 10
 # The drawings are sized for a page of their own. At this scale two small ones fit side by side in a cell.
-_SCALE = 0.75
+_SCALE = 0.65
 
 
 def heatmap(
@@ -108,7 +110,7 @@ def as_html(subject: Subject, language: str = "en") -> str:
     model = _model(shown)
     edges = Network(model.names, model.partial_correlation, weight="partial_correlation").table()
     lead, *notes = (escape(message.discreet().text(language)) for message in _sentences(shown, edges))
-    drawings = "".join(_inline(panel) for panel in _summary_panels(shown, edges, language))
+    drawings = "".join(_inline(panel, shown, language) for panel in _summary_panels(shown, edges, language))
     # The classes keep MathJax 2 and 3 from reading a name with dollar signs as a formula.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" lang="{language}" '
@@ -172,8 +174,11 @@ def _summary_panels(shown: Picture | Gaussian, edges: Table, language: str) -> I
         yield linked.matrix_panels(model, _view(shown), _order(shown), language)["partial"]
 
 
-def _inline(panel: Panel) -> str:
-    drawing = panel_drawing(panel)
+def _inline(panel: Panel, shown: Picture | Gaussian, language: str) -> str:
+    if isinstance(shown, Picture):
+        drawing = panel_drawing(panel, shown.short_labels, shown.style, language)
+    else:
+        drawing = panel_drawing(panel, short_labels(shown.names), Style(), language)
     drawing.root.set("style", "max-width:100%;height:auto")
     return drawing.element(panel["title"], _SCALE)
 

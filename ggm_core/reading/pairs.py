@@ -1,4 +1,4 @@
-"""Small files of two columns of names: a graph's edges, or the variables' communities."""
+"""Small files of two columns of names: a graph's edges, or the variables' communities or labels."""
 
 import csv
 import re
@@ -30,6 +30,17 @@ def read_communities(raw: bytes, names: Sequence[str]) -> dict[str, str]:
     return {
         _variable(name, row, names): label
         for row, name, label in _rows(raw, ("variable", "community"), names)
+    }
+
+
+def read_labels(raw: bytes, names: Sequence[str]) -> dict[str, str]:
+    r"""The columns ``variable`` and ``label``, or else the first two.
+
+    >>> read_labels(b"label,variable\nSad,Did you feel sad?\n", ["Did you feel sad?"])
+    {'Did you feel sad?': 'Sad'}
+    """
+    return {
+        _variable(name, row, names): label for row, name, label in _rows(raw, ("variable", "label"), names)
     }
 
 

@@ -8,6 +8,7 @@ from ggm_core.analysis.declaration import Analysis
 from ggm_core.data.dataset import Dataset
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import DESIGN_COLUMNS, SHARED, Settings
+from ggm_core.figures.short_labels import short_labels
 from ggm_core.reading.unused import without_unused
 from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.study import Edit, Study
@@ -50,6 +51,21 @@ def use(names: Iterable[str], wanted: bool = True) -> Edit:
 
 def view(**changes: str) -> Edit:
     return lambda study: replace(study, view=replace(study.view, **changes))
+
+
+def style(**changes: Any) -> Edit:
+    return lambda study: replace(study, style=replace(study.style, **changes))
+
+
+def labels(changes: Mapping[str, str]) -> Edit:
+    """An empty label gives way to the automatic one. Two variables cannot share a label."""
+
+    def edit(study: Study) -> Study:
+        given = {name: label.strip() for name, label in (study.labels | changes).items() if label.strip()}
+        short_labels(list(given), given)
+        return replace(study, labels=FrozenMap(given))
+
+    return edit
 
 
 def shared(**options: Any) -> Edit:

@@ -38,7 +38,15 @@ def _from_version_1(old: Record) -> Record:
     if not (data.is_matrix or data.example):
         options = replace(options, transpose=False)
     table = table | {"options": asdict(options)}
-    return old | {"version": 2, "fits": [fit], "results": [], "decided": [], "data": table}
+    return old | {
+        "style": {},
+        "labels": {},
+        "version": 2,
+        "fits": [fit],
+        "results": [],
+        "decided": [],
+        "data": table,
+    }
 
 
 MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _from_version_1}

@@ -19,6 +19,8 @@ from ggm_core.figures.naming import shortened
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Panel, Panels
 from ggm_core.figures.positions import Positions, spring
+from ggm_core.figures.short_labels import short_labels
+from ggm_core.figures.style import Style
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.study.stored_data import same_data
@@ -35,7 +37,8 @@ class Picture:
     ``positions`` stands in for the spring layout, and ``pinned`` holds the nodes that were dragged.
     ``results`` are the finished analyses that are saved with it. A report raises no doubt about the columns
     that the reader has ``decided`` on. With ``evidence`` among the results, R marks the blanks in doubt, and
-    ``above`` makes the network that of the pairs with a higher probability.
+    ``above`` makes the network that of the pairs with a higher probability. Exported figures follow
+    ``style``, and show a variable by its entry in ``labels`` if it has one.
 
     >>> from ggm_core import estimate, load_example
     >>> picture = Picture(estimate(load_example("marks")), pinned={"algebra": (0.0, 0.5)})
@@ -53,6 +56,8 @@ class Picture:
     results: tuple[Analysis, ...] = ()
     decided: frozenset[str] = frozenset()
     above: float | None = None
+    style: Style = field(default_factory=Style)
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         chosen = vars(self.view) | {"size": self.size, "colour": self.colour}
@@ -61,6 +66,19 @@ class Picture:
                 raise GGMError("unknown_choice", option=option, value=chosen[option], known=known)
         if self.above is not None and not 0 <= self.above <= 1:
             raise GGMError("not_a_probability", value=self.above)
+        if not isinstance(self.style, Style):
+            raise GGMError("not_a_style", kind=type(self.style).__name__)
+        if not isinstance(self.labels, Mapping) or not all(
+            isinstance(one, str) for one in self.labels.values()
+        ):
+            raise GGMError("not_labels")
+        if self.labels:
+            short_labels(self.fit.model.names, self.labels)
+
+    @cached_property
+    def short_labels(self) -> dict[str, str]:
+        """Every variable's label in exported figures. The view's order has no part in it."""
+        return short_labels(self.fit.model.names, self.labels)
 
     @cached_property
     def evidence(self) -> Evidence | None:
@@ -107,7 +125,8 @@ class Picture:
             colours = {label: theme.group_colour(k) for k, label in enumerate(found.groups)}
             fills = {name: colours[label] for name, label in zip(names, found.labels, strict=True) if label}
             key = [
-                ("dot", colours[label], shortened(label, 18)) for label in found.groups[: len(theme.GROUPS)]
+                ("dot", colours[label], _community(label, language))
+                for label in found.groups[: len(theme.GROUPS)]
             ]
         if self.size != "none":
             values = nodes[self.size]
@@ -166,7 +185,14 @@ class Picture:
         return replace(self, results=tuple(latest.values()))
 
     def look(self, language: str) -> Look:
-        return Look(self.arrangement, self.marks(language).fills, language)
+        return Look(self.arrangement, self.marks(language).fills, language, self.short_labels)
+
+
+def _community(label: str, language: str) -> str:
+    """A bare number would be taken for an item's."""
+    return (
+        translate("figure.community", language, number=label) if label.isdecimal() else shortened(label, 18)
+    )
 
 
 def as_picture(subject: Fit | Picture) -> Picture:

@@ -50,7 +50,12 @@ class Pipeline:
             study = edits.showing(result)(study)
         table = {column.name: column.used for column in saved.fit.data.columns}
         study = edits.entries("used", {name: table[name] for name in saved.decided if name in table})(study)
-        maps = {"groups": saved.groups, "layout": saved.positions or {}, "pinned": saved.pinned}
+        maps = {
+            "groups": saved.groups,
+            "layout": saved.positions or {},
+            "pinned": saved.pinned,
+            "labels": saved.labels,
+        }
         study = edits.setting(**{name: FrozenMap(one) for name, one in maps.items()})(study)
         return replace(
             study,
@@ -59,6 +64,7 @@ class Pipeline:
             size=saved.size,
             colour=saved.colour,
             above=saved.above,
+            style=saved.style,
         )
 
     def table(self, study: Study) -> Dataset:
@@ -134,9 +140,15 @@ class Pipeline:
         found = self._evidence_for(study.source, fit)
 
         def drawn() -> Picture:
-            return Picture(*look, results=(replace(found, fit=fit),) if found else (), above=study.above)
+            return Picture(
+                *look,
+                results=(replace(found, fit=fit),) if found else (),
+                above=study.above,
+                style=study.style,
+                labels=study.labels,
+            )
 
-        return self._pictures.get((*look, found, study.above), drawn)
+        return self._pictures.get((*look, found, study.above, study.style, study.labels), drawn)
 
     def keep_evidence(self, found: Evidence) -> None:
         """It serves every fit of the same sample. Another thread may call this."""

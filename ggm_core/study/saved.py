@@ -22,6 +22,7 @@ from ggm_core.estimation.settings import SEED
 from ggm_core.estimation.storing import Record, restored_fit, stored_fit
 from ggm_core.figures.linked import View
 from ggm_core.figures.positions import Positions, checked_place
+from ggm_core.figures.style import Style
 from ggm_core.reading.read import file_contents
 from ggm_core.study.migrations import MIGRATIONS
 from ggm_core.study.picture import Picture, as_picture
@@ -63,6 +64,8 @@ def analysis_bytes(subject: Fit | Picture, *more: Analysis) -> bytes:
         "version": VERSION,
         "view": asdict(picture.view) | {"size": picture.size, "colour": picture.colour},
         "above": picture.above,
+        "style": asdict(picture.style),
+        "labels": dict(picture.labels),
         "groups": dict(picture.groups),
         "decided": sorted(picture.decided),
         "positions": picture.spring,
@@ -153,6 +156,8 @@ def _picture(record: Record) -> Picture:
         tuple(restored_result(result, fits[result["fit"]]) for result in record["results"]),
         frozenset(map(str, record["decided"])),
         record.get("above"),
+        Style(**record["style"]),
+        record["labels"],
     )
 
 

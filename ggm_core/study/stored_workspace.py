@@ -8,13 +8,14 @@ from ggm_core.data.options import ReadOptions
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.storing import Record
 from ggm_core.figures.linked import View
+from ggm_core.figures.style import Style
 from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.source import Source
 from ggm_core.study.study import Study
 from ggm_core.study.workspace import History
 
 _CHOICES = [field.name for field in fields(Study) if field.name != "source"]
-_CLASSES: dict[str, Any] = {"reading": ReadOptions, "view": View}
+_CLASSES: dict[str, Any] = {"reading": ReadOptions, "view": View, "style": Style}
 
 
 def stored_study(study: Study, before: Study | None = None) -> Record:

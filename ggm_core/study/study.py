@@ -9,6 +9,7 @@ from ggm_core.data.options import ReadOptions
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import DEFAULT_METHOD, DESIGN_COLUMNS, ROWS_ONLY, SHARED, Settings
 from ggm_core.figures.linked import View
+from ggm_core.figures.style import Style
 from ggm_core.options import Edges
 from ggm_core.statistics.rows import can_adjust_for
 from ggm_core.study.frozen_map import FrozenMap
@@ -45,6 +46,9 @@ class Study:
     layout: FrozenMap[Place] = field(default_factory=FrozenMap)
     """Where the nodes stay while the graph changes, so that one graph can be compared with the next."""
     pinned: FrozenMap[Place] = field(default_factory=FrozenMap)
+    style: Style = field(default_factory=Style)
+    labels: FrozenMap[str] = field(default_factory=FrozenMap)
+    """The short labels that the user gave, for exported figures."""
 
     def own_options(self) -> dict[str, Any]:
         """The method's options, with ``None`` for one that another stands in for."""

@@ -32,6 +32,7 @@ def test_a_figure_is_all_vectors_with_every_name_as_text(fit, figure):
     assert {element.tag.removeprefix(SVG) for element in root} <= {
         "rect",
         "line",
+        "polyline",
         "circle",
         "path",
         "text",
@@ -147,4 +148,4 @@ def test_whole_questions_are_numbered_and_each_is_written_once(figure):
     for number, question in enumerate(questions, 1):
         (line,) = (text.get("y") for text in texts if text.text == question)
         numbers = [text.get("y") for text in texts if text.text == str(number)]
-        assert len(numbers) == 2 and line in numbers
+        assert len(numbers) == (2 if figure == "network" else 3) and line in numbers

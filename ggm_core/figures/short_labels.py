@@ -1,0 +1,48 @@
+"""The label that stands for a variable in every exported figure."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ggm_core.errors import GGMError
+from ggm_core.figures.naming import is_wide, width
+
+# In Latin letters: the most that can be read inside a node, and the length from which a name is a sentence.
+_FITS, _SENTENCE = 10, 24
+# An abbreviation that is longer, such as a probe's whole number, is no easier to find than a place.
+_BRIEF = 8
+
+
+def short_labels(names: Sequence[str], given: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The label ``given``, or a short name itself, or an abbreviation. No two are the same.
+
+    Where a quarter of the names are sentences, or abbreviations clash, a label is its place among ``names``.
+
+    >>> list(short_labels(["age", "total_phenols", "sleep"], {"sleep": "Zz"}).values())
+    ['age', 'TotPhe', 'Zz']
+    """
+    own = {name: label for name in names if (label := (given or {}).get(name))}
+    if twice := [label for label, uses in Counter(own.values()).items() if uses > 1]:
+        raise GGMError("label_twice", label=twice[0], names=[name for name in own if own[name] == twice[0]])
+    labels = {name: name for name in names if width(name) <= _FITS and name not in own.values()} | own
+    if 4 * sum(width(name) > _SENTENCE for name in names) <= len(names):
+        brief = {name: _abbreviated(name) for name in names if name not in labels}
+        uses = Counter([*brief.values(), *labels.values()])
+        good = {name: one for name, one in brief.items() if uses[one] == 1 and 0 < width(one) <= _BRIEF}
+        # A few abbreviations among many numbers would only confuse.
+        labels |= good if 2 * len(good) > len(brief) else {}
+    taken = set(labels.values())
+    for place, name in enumerate(names, 1):
+        if name not in labels:
+            labels[name] = str(place)
+            while labels[name] in taken:
+                labels[name] = f"V{labels[name]}"
+    return {name: labels[name] for name in names}
+
+
+def _abbreviated(name: str) -> str:
+    words = re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
+    if any(map(is_wide, name)):
+        return "".join(words)[:4]
+    letters = max(6 // max(sum(not word.isdecimal() for word in words), 1), 1)
+    return "".join(word if word.isdecimal() else word[0].upper() + word[1:letters] for word in words)
