@@ -92,20 +92,21 @@ class Drawing:
         )
 
     def curve(self, points: Any, colour: str, width: float, dashes: str = "none") -> None:
-        """A line through the points."""
-        (x, y), (dx, dy) = (points - points[0]).T, points[-1] - points[0]
-        straight = np.allclose(x * dy, y * dx) and (dx or dy)
-        line = _spelled(points[[0, -1]] if straight else points)
-        self.add(
-            "polyline", points=line, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes
-        )
-        for corner in (points.min(axis=0), points.max(axis=0)):
-            self.hold(corner[0], corner[1], width / 2, width / 2)
+        """The cubic through evenly spaced points, written by its control points to keep the file small."""
+        through = points[np.linspace(0, len(points) - 1, 4).round().astype(int)]
+        controls = np.array([[-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) @ through / 6
+        path = f"M{_spelled(points[:1])}C{_spelled(controls)}"
+        self._trace("path", points, colour, width, dashes, d=path)
 
     def arrow(self, shaft: Any, head: Any, colour: str, width: float, dashes: str = "none") -> None:
         """A line through the points of ``shaft``, and a triangle with the corners ``head``."""
-        self.curve(shaft, colour, width, dashes)
+        self._trace("polyline", shaft, colour, width, dashes, points=_spelled(shaft))
         self.add("polygon", points=_spelled(head), fill=colour)
+
+    def _trace(self, tag: str, along: Any, colour: str, width: float, dashes: str, **shape: str) -> None:
+        self.add(tag, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes, **shape)
+        for corner in (along.min(axis=0), along.max(axis=0)):
+            self.hold(corner[0], corner[1], width / 2, width / 2)
 
     def share(self, x: float, y: float, radius: float, width: float, share: float, colour: str) -> None:
         """A white ring, filled clockwise from the top."""

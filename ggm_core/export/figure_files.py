@@ -4,11 +4,16 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 
+from ggm_core.estimation.fit import MAIN
 from ggm_core.export.files import Files
 from ggm_core.export.formats import FORMATS
 from ggm_core.export.images import FIGURES, figure_svg, further_figures, panel_svg
+from ggm_core.export.record import centrality_tables
+from ggm_core.figures.centrality import paper_panels
+from ggm_core.figures.networks import title_of
 from ggm_core.figures.panels import Panel, Panels
 from ggm_core.study.picture import Picture
+from ggm_core.text import translate
 
 
 def figure_files(picture: Picture, language: str) -> Files:
@@ -19,7 +24,7 @@ def figure_files(picture: Picture, language: str) -> Files:
     ['network.svg', 'network.png', 'network.pdf']
     """
     figures = [*FIGURES, *further_figures(picture.fit)]
-    panels = result_panels(picture, language)
+    panels = centrality_panels(picture, language) | result_panels(picture, language)
     vectors = {name: cache(partial(figure_svg, picture, name, language)) for name in figures}
     vectors |= {name: cache(partial(panel_svg, one, picture, language)) for name, one in panels.items()}
     return {
@@ -31,6 +36,18 @@ def figure_files(picture: Picture, language: str) -> Files:
 
 def as_format(vector: Callable[[], str], kind: str) -> bytes:
     return FORMATS[kind](vector())
+
+
+def centrality_panels(picture: Picture, language: str) -> Panels:
+    """Raw and z-scored. A further network's are "<network>_centrality" and "<network>_centrality_z"."""
+    found = {}
+    for network, (_, table) in centrality_tables(picture).items():
+        for name, panel in paper_panels(table, language, picture.short_labels).items():
+            if picture.fit.other_networks:
+                which = {"network": title_of(picture.fit, network), "title": panel["title"]}
+                panel = panel | {"title": translate("figure.of_network", language, **which)}
+            found[name if network == MAIN else f"{network}_{name}"] = panel
+    return found
 
 
 def result_panels(picture: Picture, language: str) -> Panels:
@@ -48,4 +65,4 @@ def result_panels(picture: Picture, language: str) -> Panels:
 
 
 def _is_figure(panel: Panel) -> bool:
-    return panel["kind"] in ("network", "matrix")
+    return panel["kind"] in ("network", "matrix") or bool(panel["kind"] == "plot" and panel["figure"])

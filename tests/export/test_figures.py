@@ -38,6 +38,14 @@ def texts(svg):
     return [one.text for one in parts(svg, "text")]
 
 
+def edges(svg):
+    return [one for one in parts(svg, "path") if "C" in one.get("d")]
+
+
+def arcs(svg):
+    return [one for one in parts(svg, "path") if "A" in one.get("d")]
+
+
 def circles(svg, count):
     return np.array([[float(one.get(k)) for k in ("cx", "cy", "r")] for one in parts(svg, "circle")[:count]])
 
@@ -47,23 +55,24 @@ def test_no_edge_touches_a_node_that_it_does_not_join_and_no_nodes_overlap(in_a_
     fit = ggm.estimate(ggm.load_example("marks" if in_a_row else "wine"), "full")
     pinned = {name: (k / 4, 0.0) for k, name in enumerate(fit.model.names)} if in_a_row else {}
     svg = ggm.figure_svg(ggm.Picture(fit, pinned=pinned))
-    nodes, lines = circles(svg, len(fit.model.names)), parts(svg, "polyline")
+    nodes, lines = circles(svg, len(fit.model.names)), edges(svg)
     assert all(np.hypot(*(a - b)[:2]) > a[2] + b[2] for a, b in combinations(nodes, 2))
     assert len(lines) == len(fit.edges)
     for line in lines:
-        corners = np.array([one.split(",") for one in line.get("points").split()], float)
-        points = np.linspace(corners[:-1], corners[1:], 100).reshape(-1, 2)
+        controls = np.array(re.findall(r"-?[\d.]+", line.get("d")), float).reshape(4, 2)
+        t = np.linspace(0, 1, 500)[:, None]
+        points = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls
         gaps = np.linalg.norm(points[:, None] - nodes[:, :2], axis=2).min(axis=0) - nodes[:, 2]
         assert (gaps < float(line.get("stroke-width")) / 2).sum() == 2
 
 
 def test_weak_edges_are_thin_pale_and_beneath_and_can_be_left_out(fit):
-    lines = parts(ggm.figure_svg(fit), "polyline")
+    lines = edges(ggm.figure_svg(fit))
     widths, reds = [float(one.get("stroke-width")) for one in lines], [one.get("stroke") for one in lines]
     assert widths == sorted(widths) and reds == sorted(reds, reverse=True) and reds[0] != reds[-1]
     style = ggm.Style(weakest_edge=0.3, widest_edge=0.1, edge_numbers=True)
     svg, kept = ggm.figure_svg(ggm.Picture(fit, style=style)), [r for *_, r in fit.edges if r >= 0.3]
-    assert [float(one.get("stroke-width")) for one in parts(svg, "polyline")] == [max(widths)] * len(kept)
+    assert [float(one.get("stroke-width")) for one in edges(svg)] == [max(widths)] * len(kept)
     assert {f"{r:.2f}" for r in kept} <= set(texts(svg)) and "weaker than 0.3" in svg
 
 
@@ -71,11 +80,11 @@ def test_a_ring_is_the_share_of_variance_that_the_others_explain():
     data = ggm.load_example("marks")
     fit, values = ggm.estimate(data, "full"), data.values - data.values.mean(axis=0)
     svg = ggm.figure_svg(fit)
-    for k, ((x, y, _), arc) in enumerate(zip(circles(svg, 5), parts(svg, "path")[1:10:2], strict=True)):
+    for k, ((x, y, _), arc) in enumerate(zip(circles(svg, 5), arcs(svg)[1:10:2], strict=True)):
         end_x, end_y = map(float, arc.get("d").split()[-2:])
         left = np.linalg.lstsq(np.delete(values, k, axis=1), values[:, k])[1][0] / (values[:, k] ** 2).sum()
         assert np.arctan2(end_x - x, y - end_y) / (2 * np.pi) % 1 == pytest.approx(1 - left, abs=0.001)
-    assert not parts(ggm.figure_svg(ggm.Picture(fit, style=ggm.Style(rings=False))), "path")
+    assert not arcs(ggm.figure_svg(ggm.Picture(fit, style=ggm.Style(rings=False))))
 
 
 def test_an_item_has_one_number_in_every_figure_whatever_the_order():
@@ -117,9 +126,7 @@ def test_png_and_pdf_have_the_size_asked_for_and_greyscale_has_no_colour():
     assert page.get_width() / 72 * 25.4 == pytest.approx(85, abs=0.1)
     seen = [np.array(one.convert("RGB").resize((60, 60)), float) for one in (image, page.render(4).to_pil())]
     assert not np.ptp(seen[0], axis=2).any() and np.corrcoef(seen[0].ravel(), seen[1].ravel())[0, 1] > 0.95
-    dashed = [
-        one for one in parts(ggm.figure_svg(picture), "polyline") if one.get("stroke-dasharray") != "none"
-    ]
+    dashed = [one for one in edges(ggm.figure_svg(picture)) if one.get("stroke-dasharray") != "none"]
     assert len(dashed) == sum(r < 0 for *_, r in fit.edges) > 0
 
 
@@ -155,6 +162,7 @@ def test_the_figures_of_results_take_the_labels(fit):
     made = figure_files(ggm.Picture(fit, results=results, labels={"algebra": "ALG"}), "en")
     drawn = {name: texts(make()) for name, make in made.items() if name.endswith(".svg")}
     assert len(made) == 3 * len(drawn) and any(name.startswith("bootstrap-2-") for name in drawn)
+    assert {"centrality.pdf", "centrality_z.png"} <= made.keys()
     for name, written in drawn.items():
         assert "ALG" in " ".join(written) and written.count("algebra") == 1, name
 

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from ggm_core.errors import GGMError
-from ggm_core.export.figure_files import as_format
+from ggm_core.export.figure_files import as_format, centrality_panels
 from ggm_core.export.formats import FORMATS, check_fonts
 from ggm_core.export.images import FIGURES, further_figures, panel_svg, with_rings
 from ggm_core.figures.networks import title_of
@@ -53,5 +53,8 @@ def figure_section(work: Open, picture: Picture) -> None:
         figures[figure] = others[name][panel]
         key = "download.network_of" if panel == "network" else "download.matrix_of"
         labels[figure] = t(key, title=title_of(picture.fit, name))
+    plots = remembered("exported plots", (picture, lang), lambda: centrality_panels(picture, lang))
+    figures |= plots
+    labels |= {name: panel["title"] for name, panel in plots.items()}
     style_editor(work, picture, figures["network"])
     figure_buttons(work, figures, labels)
