@@ -5,18 +5,21 @@ out of the pooled rows, where it would put false correlations into every permute
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, combinations, islice
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 
 from ggm_core.analysis import resampling
 from ggm_core.analysis.dealing import DEALS
-from ggm_core.analysis.declaration import Analysis, register_analysis
-from ggm_core.analysis.groups import Groups, global_strength, group_columns, group_sizes, rows_in_group, split
-from ggm_core.analysis.permuting import SCHEMES, STANDARDISED, Pool, pooled
+from ggm_core.analysis.declaration import Analysis, Findings, register_analysis
+from ggm_core.analysis.group_columns import BY, PERMUTATIONS, UNCHOSEN, Unsplit, require_groups
+from ggm_core.analysis.groups import Groups, global_strength, group_sizes, split
+from ggm_core.analysis.nodes import STATISTICS, Nodes
+from ggm_core.analysis.permutation_tests import EDGES, GLOBAL, holm, how_permuted, permutation_test
+from ggm_core.analysis.permuting import SCHEMES, STANDARDISED
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import COMPARE
 from ggm_core.analysis.units import ROWS
@@ -24,8 +27,8 @@ from ggm_core.data.column import spell
 from ggm_core.errors import GGMError
 from ggm_core.estimation import storing
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import CORRELATION, Settings
-from ggm_core.figures.comparison import Tested
+from ggm_core.estimation.settings import CORRELATION
+from ggm_core.figures.comparison import LEVEL, Tested, centrality_tests_board
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen, symmetric
@@ -34,10 +37,14 @@ from ggm_core.progress import Progress, quiet
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
-# A permuted statistic that equals the observed one but for rounding counts as reaching it.
-_ROUNDING = 1e-9
-# With the observed rows, so many permutations give a pair's usual difference to a tenth of its spread.
-_EARLY = 99
+CENTRALITIES = ("strength", "expected_influence")
+"""Those that are tested. Closeness and betweenness jump with the shortest paths, and are seldom stable."""
+VAN_BORKULO_2023 = (
+    "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. A., "
+    "Borsboom, D. and Waldorp, L. J. (2023). Comparing network structures on three aspects: a "
+    "permutation test. Psychological Methods, 28, 1273–1285."
+)
+WESTFALL_1993 = "Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley."
 
 
 @register_analysis
@@ -51,25 +58,20 @@ class Comparison(Analysis):
 
     name = "comparison"
     topic = COMPARE
-    title = Message("page.compare")
+    title = Message("compare.title")
     about = Message("compare.untested")
     options = (
-        Pick("by", None, Message("compare.by"), offered=lambda fit, _: group_columns(fit)),
+        BY,
         Pick(
             "groups",
             None,
             Message("compare.groups"),
-            offered=lambda fit, chosen: list(group_sizes(fit.data, chosen["by"])),
+            offered=lambda fit, chosen: list(group_sizes(fit.data, chosen["by"])) if chosen["by"] else [],
             parts=(Message("compare.first"), Message("compare.second")),
         ),
-        resampling.trial_count("permutations", Message("compare.permutations")),
+        PERMUTATIONS,
     )
-    sources = (
-        "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. A., "
-        "Borsboom, D. and Waldorp, L. J. (2023). Comparing network structures on three aspects: a "
-        "permutation test. Psychological Methods, 28, 1273–1285.",
-        "Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.",
-    )
+    sources = (VAN_BORKULO_2023, WESTFALL_1993)
     rank = 3
 
     fit: Fit
@@ -85,15 +87,19 @@ class Comparison(Analysis):
     """What was permuted: one of ``permuting.SCHEMES``."""
     permuted: str = ROWS
     """What changed groups together: one of ``dealing.DEALS``."""
+    centrality_p: Mapping[str, Array] = field(default_factory=dict)
+    """For each of ``CENTRALITIES``, a value for each variable. Files of version 1 have none."""
+    centrality_adjusted: Mapping[str, Array] = field(default_factory=dict)
+    """Against the largest difference among the variables in each permutation."""
 
     @classmethod
     def check(cls, fit: Fit) -> None:
-        resampling.require_rows(fit)
-        if not group_columns(fit):
-            raise GGMError("no_group_column", file=fit.data.name)
+        require_groups(fit)
 
     @classmethod
-    def preview(cls, fit: Fit, options: Mapping[str, Any], progress: Progress) -> Groups:
+    def preview(cls, fit: Fit, options: Mapping[str, Any], progress: Progress) -> Findings:
+        if options["by"] == UNCHOSEN:
+            return Unsplit(Message("error.choose_group_column"))
         return split(fit.data, options["by"], options["groups"], fit.settings, progress)
 
     @classmethod
@@ -110,38 +116,23 @@ class Comparison(Analysis):
     def run(
         cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
     ) -> Self:
-        groups, count = cls.preview(fit, options, lambda _: progress(0.0)), options["permutations"]
-        pool = pooled(groups, seed, lambda: progress(0.0))
-        trial = partial(_shuffled, pool, groups.fits[0].settings)
-        results = resampling.run_trials(trial, count, seed, workers, progress)
-        observed = _differences(*(one.model.partial_correlation for one in groups.fits))
-        early, usual = list(islice(results, _EARLY)), np.zeros_like(observed)
-        if pool.scheme != STANDARDISED:
-            usual = np.mean([observed, *(one for one in early if not isinstance(one, Message))], axis=0)
-        seen = _statistics(observed, usual) - _ROUNDING
-        # Row 0 counts each statistic against its own permuted value, and row 1 against the largest gap.
-        counts, reasons = np.ones((2, len(seen))), []
-        for result in chain(early, results):
-            if isinstance(result, Message):
-                reasons.append(result)
-            else:
-                permuted = _statistics(result, usual)
-                counts += [permuted >= seen, permuted[1] >= seen]
-        own, adjusted = counts / (count - len(reasons) + 1)
-        edge_p, edge_adjusted = (frozen(symmetric(row[2:], 1.0)) for row in (own, adjusted))
-        unusable = resampling.tally(reasons, count)
+        groups = split(fit.data, options["by"], options["groups"], fit.settings, lambda _: progress(0.0))
+        count = options["permutations"]
+        p = permutation_test(groups, partial(_differences, groups.names), count, seed, workers, progress)
         return cls(
             fit,
             groups,
             count,
             seed,
-            float(own[0]),
-            float(own[1]),
-            edge_p,
-            edge_adjusted,
-            unusable,
-            pool.scheme,
-            pool.deal.kind,
+            float(p.unadjusted[GLOBAL][0]),
+            float(p.adjusted[EDGES].min()),
+            frozen(symmetric(p.unadjusted[EDGES], 1.0)),
+            frozen(symmetric(p.adjusted[EDGES], 1.0)),
+            p.unusable,
+            p.scheme,
+            p.permuted,
+            {name: frozen(p.unadjusted[name]) for name in CENTRALITIES},
+            {name: frozen(p.adjusted[name]) for name in CENTRALITIES},
         )
 
     @property
@@ -156,7 +147,7 @@ class Comparison(Analysis):
         details = {
             "name": groups.by,
             **dict(zip("ab", groups.labels, strict=True)),
-            **dict(zip(("n_a", "n_b"), (round(fit.n) for fit in groups.fits), strict=True)),
+            **dict(zip(("n_a", "n_b"), groups.sizes, strict=True)),
             **dict(zip(("strength_a", "strength_b"), groups.strengths, strict=True)),
             "largest": f"{abs(groups.difference).max():.3f}",
             "strength_p": f"{self.strength_p:.3f}",
@@ -166,40 +157,85 @@ class Comparison(Analysis):
             "correlation": CORRELATION.choices[groups.treatment],
             "scheme": Message(f"compare.scheme.{self.scheme}"),
         }
-        beyond = [] if self.scheme == STANDARDISED else [Message("compare.beyond_usual")]
-        dealt = [] if self.permuted == ROWS else [Message(f"compare.permuted.{self.permuted}")]
-        new = [Message("compare.what_is_new")] if groups.fits[0].sample.design.dependent else []
-        return [Message("compare.account", details), *dealt, *new, *beyond]
+        sentences = [Message("compare.account", details), *how_permuted(groups, self.scheme, self.permuted)]
+        for name, adjusted in self.centrality_adjusted.items():
+            found = [variable for variable, p in zip(groups.names, adjusted, strict=True) if p <= LEVEL]
+            told = {"measure": STATISTICS[name].title, "names": found, "p": f"{adjusted.min():.3f}"}
+            sentences.append(Message("compare.nodes_found" if found else "compare.no_node_found", told))
+        return sentences
+
+    def overall_p(self) -> dict[str, float]:
+        """Of global strength, the largest difference in an edge, and the largest in each centrality."""
+        nodes = {name: float(adjusted.min()) for name, adjusted in self.centrality_adjusted.items()}
+        return {GLOBAL: self.strength_p, "largest_difference": self.largest_p, **nodes}
+
+    @classmethod
+    def holm(cls, results: Sequence[Self]) -> list[dict[str, float]]:
+        """Each result's ``overall_p``, corrected over the pairs that were compared in the same column."""
+        corrected = [result.overall_p() for result in results]
+        for by, test in {(one.groups.by, test) for one in results for test in one.overall_p()}:
+            family = [
+                p for p, one in zip(corrected, results, strict=True) if one.groups.by == by and test in p
+            ]
+            for p, value in zip(family, holm([p[test] for p in family]), strict=True):
+                p[test] = value
+        return corrected
 
     @classmethod
     def remarks(cls, results: Sequence[Self]) -> list[Message]:
-        return [Message("compare.several", {"count": len(results)})] if len(results) > 1 else []
+        sentences, corrected = [], cls.holm(results)
+        for by in dict.fromkeys(result.groups.by for result in results):
+            family = [(one, p) for one, p in zip(results, corrected, strict=True) if one.groups.by == by]
+            if len(family) == 1:
+                continue
+            sentences.append(Message("compare.several", {"count": len(family), "name": by}))
+            for result, p in family:
+                tests = [Message(f"compare.holm.{test}", {"p": f"{one:.3f}"}) for test, one in p.items()]
+                a, b = result.groups.labels
+                sentences.append(Message("compare.holm.pair", {"a": a, "b": b, "tests": tests}))
+        return sentences
 
     def boards(self, look: Look) -> dict[str, Board]:
-        return self.groups.boards(look, Tested(self.permutations, self.strength_p, self.edge_adjusted))
+        tested = Tested(self.permutations, self.strength_p, self.edge_p, self.edge_adjusted)
+        boards = self.groups.boards(look, tested)
+        if self.centrality_p:
+            tables = {name: (STATISTICS[name].title, self.centrality_table(name)) for name in CENTRALITIES}
+            boards["compare-nodes"] = centrality_tests_board(self.groups.contrast, tables, look.language)
+        return boards
 
     def table(self) -> Table:
         return self.groups.table(p_value=self.edge_p, adjusted=self.edge_adjusted)
 
+    def centrality_table(self, statistic: str = "strength") -> Table:
+        """Each variable's ``statistic`` in both groups, with its test, from the largest difference down."""
+        if statistic not in self.centrality_p:
+            raise GGMError(
+                "unknown_choice", option="statistic", value=statistic, known=list(self.centrality_p)
+            )
+        names, edges = self.groups.names, self.table()
+        a, b = (Nodes(names, one)[statistic] for one in self.groups.partials)
+        columns = (a, b, a - b, self.centrality_p[statistic], self.centrality_adjusted[statistic])
+        rows = zip(names, *(column.tolist() for column in columns), strict=True)
+        return Table(
+            ("variable", *edges.columns[2:]), sorted(rows, key=lambda row: -abs(row[3])), edges.titles
+        )
+
     @classmethod
     def json(cls, results: Sequence[Self], language: str) -> dict[str, Any]:
-        return {"comparisons": [result._json(language) for result in results]}
+        pairs = zip(results, cls.holm(results), strict=True)
+        return {"comparisons": [result._json(language) | {"holm": p} for result, p in pairs]}
 
     def _json(self, language: str) -> dict[str, Any]:
         groups = self.groups
         return {
-            "variables": list(groups.names),
-            "by": groups.by,
-            "groups": list(groups.labels),
-            "n": [fit.n for fit in groups.fits],
-            "settings": {**groups.fits[0].settings.every_option(), CORRELATION.name: groups.treatment},
+            **groups.record(),
             "permutations": self.permutations,
             "permuted": self.permuted,
             "notices": [notice.text(language) for notice in self.notices],
-            "partial_correlation": [fit.model.partial_correlation.tolist() for fit in groups.fits],
             "global_strength": {"values": list(groups.strengths), "p_value": self.strength_p},
             "largest_difference": {"value": float(abs(groups.difference).max()), "p_value": self.largest_p},
-            "edges": self.table().records(),
+            "edges": _records(self.table()),
+            "centrality": {name: _records(self.centrality_table(name)) for name in self.centrality_p},
         }
 
     def script(self) -> tuple[str, dict[str, Any]]:
@@ -207,8 +243,7 @@ class Comparison(Analysis):
 
     def stored(self) -> dict[str, Any]:
         return {
-            "fits": [storing.stored_fit(fit) for fit in self.groups.fits],
-            "notices": storing.stored_messages(self.groups.notices),
+            **self.groups.stored(),
             "strength_p": self.strength_p,
             "largest_p": self.largest_p,
             "edge_p": storing.stored_array(self.edge_p),
@@ -216,29 +251,33 @@ class Comparison(Analysis):
             "unusable": resampling.stored_unusable(self.unusable),
             "scheme": self.scheme,
             "permuted": self.permuted,
+            "centrality_p": {name: one.tolist() for name, one in self.centrality_p.items()},
+            "centrality_adjusted": {name: one.tolist() for name, one in self.centrality_adjusted.items()},
         }
 
     @classmethod
     def restored(cls, fit: Fit, options: Mapping[str, Any], seed: int, stored: Mapping[str, Any]) -> Self:
-        by, (a, b) = options["by"], options["groups"]
-        first, second = (
-            storing.restored_fit(one, rows_in_group(fit.data.select(one["names"]), by, label))
-            for label, one in zip((a, b), stored["fits"], strict=True)
+        a, b = options["groups"]
+        groups = Groups.restored(fit, options["by"], (a, b), stored)
+        p, tested = len(groups.names), CENTRALITIES if stored.get("centrality_p") else ()
+        unadjusted, adjusted = (
+            {name: frozen(np.array(stored[key][name], float).reshape(p)) for name in tested}
+            for key in ("centrality_p", "centrality_adjusted")
         )
         return cls(
             fit,
-            Groups(
-                by, (a, b), (first, second), storing.restored_messages(stored["notices"]), fit.sample.design
-            ),
+            groups,
             options["permutations"],
             seed,
             float(stored["strength_p"]),
             float(stored["largest_p"]),
-            storing.restored_array(stored["edge_p"], first.model.precision.shape),
-            storing.restored_array(stored["edge_adjusted"], first.model.precision.shape),
+            storing.restored_array(stored["edge_p"], (p, p)),
+            storing.restored_array(stored["edge_adjusted"], (p, p)),
             resampling.restored_unusable(stored["unusable"]),
             SCHEMES[SCHEMES.index(stored.get("scheme", STANDARDISED))],
             DEALS[DEALS.index(stored.get("permuted", ROWS))],
+            unadjusted,
+            adjusted,
         )
 
 
@@ -266,20 +305,19 @@ def compare(
     return run(Comparison, data, chosen, seed, workers, progress)
 
 
-def _shuffled(pool: Pool, settings: Settings, _index: int, rng: np.random.Generator) -> Array:
-    return _differences(*(resampling.fitted(sample, settings) for sample in pool.samples(settings, rng)))
+def _differences(names: tuple[str, ...], partials: Sequence[Array]) -> dict[str, Array]:
+    a, b = partials
+    first, second = Nodes(names, a), Nodes(names, b)
+    return {
+        GLOBAL: np.array([[global_strength(a) - global_strength(b)]]),
+        EDGES: (a - b)[np.triu_indices(len(a), 1)][None],
+        **{name: (first[name] - second[name])[None] for name in CENTRALITIES},
+    }
 
 
-def _differences(a: Array, b: Array) -> Array:
-    """In global strength, and then in each pair."""
-    return np.r_[global_strength(a) - global_strength(b), (a - b)[np.triu_indices(len(a), 1)]]
-
-
-def _statistics(differences: Array, usual: Array) -> Array:
-    """The difference in global strength, the largest difference in an edge, and each pair's; all as sizes.
-
-    A floor weakens a group's strong edges in every permutation, which would hide a true difference elsewhere.
-    So a pair counts by how far it lies outside the range from zero to its ``usual`` difference.
-    """
-    gaps = np.abs(differences - np.clip(differences, np.minimum(usual, 0), np.maximum(usual, 0)))[1:]
-    return np.r_[abs(differences[0]), gaps.max(), gaps]
+def _records(table: Table) -> list[dict[str, Any]]:
+    """A program finds the two groups under the same keys, whatever they are called."""
+    place = table.columns.index("difference")
+    return Table(
+        (*table.columns[: place - 2], "first", "second", *table.columns[place:]), table.rows
+    ).records()

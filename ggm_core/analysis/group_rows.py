@@ -1,4 +1,4 @@
-"""Two groups' rows under the design of the whole table."""
+"""Groups' rows under the design of the whole table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ def rows_of_groups(
         raise GGMError("groups_unlike", name=by, group=labels[single.index(True)])
     stacked = _stacked(design, members)
     timed = all(_has_lags(design, member) for member in members)
-    # Levelled together, so that both get returns or neither does. As periods, the groups count as
+    # Levelled together, so that all get returns or none does. As periods, the groups count as
     # other people, or a step between them would pass for a trend.
     whole = rows_in_design(data, stacked if timed or design.tick is None else design, covariates)[0]
     parts = []
@@ -67,10 +67,11 @@ def _has_lags(design: Design, member: Mask) -> bool:
 
 
 def _stacked(design: Design, members: list[Mask]) -> Design:
-    """The first group's rows and then the second's, with a person who is in both counted as two."""
+    """The rows group by group, with a person counted anew in each group that they are in."""
     order, person = np.asarray(design.order), np.asarray(design.person)
-    first, second = (np.flatnonzero(member[order]) for member in members)
-    chosen = np.r_[first, second]
-    apart = np.unique(np.r_[person[first], person[second] + len(order)], return_inverse=True)[1]
+    places = [np.flatnonzero(member[order]) for member in members]
+    chosen = np.concatenate(places)
+    anew = np.concatenate([person[own] + k * len(order) for k, own in enumerate(places)])
+    apart = np.unique(anew, return_inverse=True)[1]
     tick = None if design.tick is None else design.tick[chosen]
     return replace(design, order=order[chosen], person=apart, tick=tick)

@@ -1,9 +1,10 @@
-"""The rows split by a column, with a fit for each of two groups."""
+"""The rows split by a column, with a fit for each group."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from ggm_core.analysis.group_rows import rows_of_groups
 from ggm_core.data.column import MOST_LEVELS, spell
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
+from ggm_core.estimation import storing
 from ggm_core.estimation.estimate import fit_sample, prepared, sample_under
 from ggm_core.estimation.fit import Fit
-from ggm_core.estimation.settings import Settings
-from ggm_core.figures.comparison import Contrast, Tested, comparison_board
+from ggm_core.estimation.settings import CORRELATION, Settings
+from ggm_core.figures.comparison import Contrast, Tested, comparison_board, groups_board
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
@@ -35,11 +37,11 @@ _ROWS_A_VARIABLE = 3
 
 @dataclass(frozen=True, eq=False)
 class Groups(Findings):
-    """Two groups of the column ``by``, each with its own fit. ``design`` is that of the whole table."""
+    """Groups of the column ``by``, each with its own fit. ``design`` is that of the whole table."""
 
     by: str
-    labels: tuple[str, str]
-    fits: tuple[Fit, Fit]
+    labels: tuple[str, ...]
+    fits: tuple[Fit, ...]
     cautions: tuple[Message, ...]
     design: Design
     rows: tuple[Rows, ...] = ()
@@ -51,8 +53,32 @@ class Groups(Findings):
 
     @property
     def treatment(self) -> str:
-        """The kind of correlation, which is the same for both."""
+        """The kind of correlation, which is the same for all."""
         return self.fits[0].sample.treatment
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """Each group's rows."""
+        return tuple(fit.data.rows for fit in self.fits)
+
+    @property
+    def effective_n(self) -> tuple[float, ...]:
+        return tuple(fit.effective_n for fit in self.fits)
+
+    @property
+    def shares(self) -> Array:
+        """Each group's part of the effective n."""
+        return np.array(self.effective_n) / sum(self.effective_n)
+
+    @property
+    def partials(self) -> list[Array]:
+        return [fit.model.partial_correlation for fit in self.fits]
+
+    @property
+    def std(self) -> Array:
+        """Each edge's standard deviation among the groups, weighted by their ``shares``."""
+        deviations = np.array(self.partials) - np.average(self.partials, axis=0, weights=self.shares)
+        return frozen(np.sqrt(np.average(deviations**2, axis=0, weights=self.shares)))
 
     @property
     def difference(self) -> Array:
@@ -70,16 +96,51 @@ class Groups(Findings):
     def account(self) -> list[Message]:
         return []
 
-    def boards(self, look: Look, tested: Tested | None = None) -> dict[str, Board]:
-        return {"compare": comparison_board(Contrast(self.labels, self.fits, self.strengths), tested, look)}
+    @property
+    def contrast(self) -> Contrast:
+        return Contrast(self.by, self.labels, self.fits, self.strengths)
 
-    def table(self, **columns: Array) -> Table:
-        """Every pair that is an edge in either group."""
-        first, second = (fit.model.partial_correlation for fit in self.fits)
-        columns = {"first": first, "second": second, "difference": self.difference, **columns}
-        rows = pair_table(self.names, (first != 0) | (second != 0), np.abs(self.difference), columns)
-        titles = {side: Message.of(label, label) for side, label in zip(columns, self.labels, strict=False)}
-        return Table(rows.columns, rows.rows, titles)
+    def boards(self, look: Look, tested: Tested | None = None) -> dict[str, Board]:
+        if len(self.fits) > 2:
+            return self.side_by_side(look, Message("omnibus.untested"))
+        return {"compare": comparison_board(self.contrast, tested, look)}
+
+    def side_by_side(self, look: Look, verdict: Message) -> dict[str, Board]:
+        return {"groups": groups_board(self.contrast, verdict, look)}
+
+    def table(self, **tests: Array) -> Table:
+        """Every pair that is an edge in any group. A group's column is named as "sex = female"."""
+        named = {f"{self.by} = {label}": one for label, one in zip(self.labels, self.partials, strict=True)}
+        name, gap = ("difference", self.difference) if len(named) == 2 else ("std", self.std)
+        rows = pair_table(self.names, np.any(self.partials, axis=0), np.abs(gap), named | {name: gap} | tests)
+        titles = {"p_value": "compare.unadjusted", "adjusted": "compare.adjusted", "std": "omnibus.std"}
+        return replace(rows, titles={column: Message(key) for column, key in titles.items()})
+
+    def record(self) -> dict[str, Any]:
+        """What the command's JSON says of the groups."""
+        return {
+            "variables": list(self.names),
+            "by": self.by,
+            "groups": list(self.labels),
+            "n": list(self.sizes),
+            "effective_n": list(self.effective_n),
+            "settings": {**self.fits[0].settings.every_option(), CORRELATION.name: self.treatment},
+            "partial_correlation": [one.tolist() for one in self.partials],
+        }
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "fits": [storing.stored_fit(fit) for fit in self.fits],
+            "notices": storing.stored_messages(self.notices),
+        }
+
+    @classmethod
+    def restored(cls, whole: Fit, by: str, labels: Sequence[str], stored: Mapping[str, Any]) -> "Groups":
+        fits = tuple(
+            storing.restored_fit(one, rows_in_group(whole.data.select(one["names"]), by, label))
+            for label, one in zip(labels, stored["fits"], strict=True)
+        )
+        return cls(by, tuple(labels), fits, storing.restored_messages(stored["notices"]), whole.sample.design)
 
 
 def global_strength(partial: Array) -> float:
@@ -87,17 +148,9 @@ def global_strength(partial: Array) -> float:
     return float(np.abs(np.triu(partial, 1)).sum())
 
 
-def group_columns(fit: Fit) -> list[str]:
-    """A column that was set aside is likelier to name groups than a variable is, so those come first.
-
-    Those of the design come after the others that were set aside, and the column of people is not offered.
-    """
-    design = fit.sample.design
-    columns = sorted(fit.data.columns, key=lambda one: (one.used, one.name in design.columns))
-    return [column.name for column in columns if len(column.levels) > 1 and column.name != design.id]
-
-
 def group_sizes(data: Dataset, by: str) -> dict[str, int]:
+    if not by:
+        raise GGMError("choose_group_column")
     sizes = Counter(label for label in data.labels(by) if label is not None)
     if not 2 <= len(sizes) <= MOST_LEVELS:
         raise GGMError("not_groups", name=by, count=len(sizes), most=MOST_LEVELS)
@@ -117,6 +170,14 @@ def split(
     chosen = tuple(sizes if labels is None else dict.fromkeys(map(spell, labels)))
     if len(chosen) != 2 or not set(chosen) <= set(sizes):
         raise GGMError("choose_two_groups", name=by, known=list(sizes))
+    return fit_groups(data, by, chosen, settings, progress)
+
+
+def fit_groups(
+    data: Dataset, by: str, chosen: tuple[str, ...], settings: Settings, progress: Progress = quiet
+) -> Groups:
+    """Fits each group with one kind of correlation, under the design of the whole table."""
+    sizes = group_sizes(data, by)
     design = find_design(data, settings.design, settings.id, settings.time, settings.day, settings.covariates)
     settings = settings.changed(covariates=[name for name in settings.covariates if name != by])
     data = prepared(data.select([name for name in data.names if name != by]), settings)
@@ -136,12 +197,12 @@ def split(
         sample, (rows, its_design) = samples[label], own[label]
         with _naming(by, label):
             if sample.treatment != treatment:
-                sample = sample_under(rows, settings, treatment, lambda: progress(len(fits) / 2))
+                sample = sample_under(rows, settings, treatment, lambda: progress(len(fits) / len(chosen)))
             sample = replace(sample, design=its_design, between=None)
-            fit = fit_sample(part, sample, settings, lambda _: progress(len(fits) / 2))
+            fit = fit_sample(part, sample, settings, lambda _: progress(len(fits) / len(chosen)))
         fits.append(fit)
         if fit.n < _ROWS_A_VARIABLE * len(fit.model.names):
-            details = {"group": label, "n": round(fit.n), "p": len(fit.model.names)}
+            details = {"group": label, "rows": sizes[label], "p": len(fit.model.names)}
             notices.append(Message("compare.small_group", details))
         notices += [
             Message("compare.about", {"group": label, "notice": notice})
@@ -151,7 +212,7 @@ def split(
     if blank := data.rows - sum(sizes.values()):
         notices.append(Message("compare.no_group", {"count": blank, "name": by}))
     started = tuple(rows for rows, _ in own.values())
-    return Groups(by, (chosen[0], chosen[1]), (fits[0], fits[1]), tuple(notices), design, started)
+    return Groups(by, chosen, tuple(fits), tuple(notices), design, started)
 
 
 def _shared_treatment(treatments: set[str]) -> str:

@@ -1,7 +1,8 @@
-"""Two groups' rows, made exchangeable if they share a network, and dealt out again at random."""
+"""Groups' rows, made exchangeable if they share a network, and dealt out again at random."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ _STANDARDS = {"pearson": z_scores, "spearman": uniform_scores, "npn": uniform_sc
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """``values`` has the first group's rows and then the second's, on a scale that both share.
+    """``values`` has the rows group by group, on a scale that all share.
 
     A row takes on the ``margins`` of the group that it is dealt to. Standardised rows need none.
     Of dependent rows it holds what is new in each, which has cost each group ``spent`` so many rows.
@@ -58,20 +59,20 @@ class Pool:
 
     def dealt(self, rng: np.random.Generator) -> list[Rows]:
         values = self.values[self.deal.order(rng)]
-        halves = np.split(values, [self.deal.first])
+        dealt = np.split(values, self.deal.cuts)
         if (self.spent or self.answers) and self.deal.kind == SWAPS:
             # Part of a person's rows is not centred, as all of them were.
-            people = np.split(self.deal.unit, [self.deal.first])
-            halves = [half - person_means(half, own)[own] for half, own in zip(halves, people, strict=True)]
+            people = np.split(self.deal.unit, self.deal.cuts)
+            dealt = [group - person_means(group, own)[own] for group, own in zip(dealt, people, strict=True)]
         if self.answers:
-            return list(map(Answers.rebuilt, self.answers, halves))
+            return list(map(Answers.rebuilt, self.answers, dealt))
         if self.terms:
-            halves = [_less_terms(half, terms, rng) for half, terms in zip(halves, self.terms, strict=True)]
+            dealt = [_less_terms(group, terms, rng) for group, terms in zip(dealt, self.terms, strict=True)]
         if self.margins:
-            halves = list(map(with_margins, halves, self.margins))
+            dealt = list(map(with_margins, dealt, self.margins))
         if self.scheme == ABUNDANCES:
-            halves = [_read_again(half, part, rng) for half, part in zip(halves, self.parts, strict=True)]
-        return [replace(part, values=half) for part, half in zip(self.parts, halves, strict=True)]
+            dealt = [_read_again(group, part, rng) for group, part in zip(dealt, self.parts, strict=True)]
+        return [replace(part, values=group) for part, group in zip(self.parts, dealt, strict=True)]
 
 
 def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) -> Pool:
@@ -90,7 +91,7 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
     if dependent and groups.treatment != "logratio" and any(rows.coarse.any() for rows in groups.rows):
         return _pooled_answers(groups, rng, pulse)
     parts = tuple(map(_rows_to_deal, groups.fits))
-    if parts[0].names != parts[1].names:
+    if any(part.names != parts[0].names for part in parts):
         raise GGMError("covariates_differ", name=groups.by)
     # What is new in shares is already in log abundances.
     treatment = "pearson" if dependent and groups.treatment == "logratio" else groups.treatment
@@ -103,15 +104,15 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
             parts = tuple(part.take(np.flatnonzero((_amounts(part) > 0).any(axis=1))) for part in parts)
             scheme, margins = ABUNDANCES, tuple(logratio_scores(part, pulse).values for part in parts)
         values = latent_rows(margins, rng, pulse)
-    first = len(parts[0].values)
+    cuts = _cuts(parts)
     if not groups.design.dependent:
-        return Pool(scheme, parts, values, treatment, Deal(ROWS, np.arange(len(values)), first), margins)
+        return Pool(scheme, parts, values, treatment, Deal(ROWS, np.arange(len(values)), cuts), margins)
     person = _people(groups, parts)
-    pool = Pool(scheme, parts, values, treatment, deal_of(person, first), margins)
+    pool = Pool(scheme, parts, values, treatment, deal_of(person, cuts), margins)
     if not dependent:
         return pool
     spent, terms = [], []
-    for fit, part, own in zip(groups.fits, parts, np.split(person, [first]), strict=True):
+    for fit, part, own in zip(groups.fits, parts, np.split(person, cuts), strict=True):
         spent.append(len(own) * (1 - fit.n / sample_under(part, settings, treatment, pulse).n))
         terms.append(max(round(spent[-1]) - len(np.unique(own)), 0))
     return replace(pool, spent=tuple(spent), terms=tuple(terms))
@@ -122,12 +123,16 @@ def _pooled_answers(groups: Groups, rng: np.random.Generator, pulse: Callable[[]
     drawn = latent_rows([rows.values[:, :p] for rows in groups.rows], rng, pulse)
     answers = tuple(
         Answers.behind(rows, np.hstack([latent, rows.values[:, p:]]), dense)
-        for rows, latent in zip(groups.rows, np.split(drawn, [len(groups.rows[0].values)]), strict=True)
+        for rows, latent in zip(groups.rows, np.split(drawn, _cuts(groups.rows)), strict=True)
     )
     parts = tuple(one.rows.take(np.asarray(one.new.places)) for one in answers)
     values = np.vstack([z_scores(one.new.values) for one in answers])
-    deal = deal_of(_people(groups, parts), len(parts[0].values))
+    deal = deal_of(_people(groups, parts), _cuts(parts))
     return Pool(LATENT, parts, values, groups.treatment, deal, answers=answers)
+
+
+def _cuts(parts: tuple[Rows, ...]) -> tuple[int, ...]:
+    return tuple(accumulate(len(part.values) for part in parts[:-1]))
 
 
 def _rows_to_deal(fit: Fit) -> Rows:

@@ -1,5 +1,7 @@
-"""Two groups' networks on one layout and one edge scale, and their difference."""
+"""Groups' networks on one layout and one edge scale, and their differences."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,19 +13,22 @@ from ggm_core.figures.linked import Look
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel, strongest
 from ggm_core.model.arrays import Array
-from ggm_core.text import translate
+from ggm_core.tables import Table
+from ggm_core.text import Message, translate
 
-GRID = panels.Grid(("first second difference", "tests tests heatmap"), (1, 1, 1), (330, 260))
 LEVEL = 0.05
 """The conventional level, which is applied to the adjusted p-values."""
 # The rows that fit in the panel of tests, under the row for global strength.
 _MOST_LISTED = 4
+# More networks than this in a row are too small to read on a laptop.
+_IN_A_ROW = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    labels: tuple[str, str]
-    fits: tuple[Fit, Fit]
+    by: str
+    labels: tuple[str, ...]
+    fits: tuple[Fit, ...]
     strengths: tuple[float, ...]
 
     @property
@@ -39,6 +44,7 @@ class Contrast:
 class Tested:
     permutations: int
     strength_p: float
+    edge_p: Array
     edge_adjusted: Array
 
 
@@ -46,16 +52,16 @@ def comparison_board(groups: Contrast, tested: Tested | None, look: Look) -> pan
     """``look`` may arrange more variables than the groups have."""
     names, places, gap, language = groups.names, look.arrangement.positions, groups.difference, look.language
     top = max(strongest(matrix) for matrix in (*(fit.model.partial_correlation for fit in groups.fits), gap))
-    marks, drawn = Marks(fills=look.fills), {}
-    for key, label, fit in zip(("first", "second"), groups.labels, groups.fits, strict=True):
-        title = translate("compare.group", language, group=label, n=round(fit.n), count=len(fit.graph.edges))
-        drawn[key] = network_panel(
-            title, fit.model.partial_correlation, names, places, language, marks=marks, top=top
-        )
+    marks, drawn = Marks(fills=look.fills), _networks(groups, top, look)
+    grid = panels.Grid((" ".join([*drawn, "difference"]), "tests tests heatmap"), (1, 1, 1), (330, 260))
     if tested and (found := np.argwhere(np.triu(tested.edge_adjusted <= LEVEL, 1))).size:
         glows = {(names[i], names[j]): theme.GOLD for i, j in found.tolist()}
-        marks = replace(marks, glows=glows, key=[("glow", theme.GOLD, f"p ≤ {LEVEL}")])
-    title = translate("compare.difference", language, a=groups.labels[0], b=groups.labels[1])
+        marks = replace(
+            marks,
+            glows=glows,
+            key=[("glow", theme.GOLD, f"{translate('compare.adjusted', language)} ≤ {LEVEL}")],
+        )
+    title = translate("compare.difference", language, name=groups.by, a=groups.labels[0], b=groups.labels[1])
     order = [name for name in look.arrangement.order if name in names]
     cells = np.ix_(*[[names.index(name) for name in order]] * 2)
     drawn |= {
@@ -63,24 +69,67 @@ def comparison_board(groups: Contrast, tested: Tested | None, look: Look) -> pan
         "heatmap": matrix_panel(title, "Δr", gap[cells], order),
         "tests": tests_panel(groups, tested, language),
     }
-    return panels.Board(drawn, GRID)
+    return panels.Board(drawn, grid)
+
+
+def groups_board(groups: Contrast, verdict: Message, look: Look) -> panels.Board:
+    """Any number of groups, under the ``verdict`` of the test of them all."""
+    drawn = _networks(groups, max(strongest(fit.model.partial_correlation) for fit in groups.fits), look)
+    cells = [*drawn, *["."] * (-len(drawn) % _IN_A_ROW)]
+    rows = [" ".join(cells[k : k + _IN_A_ROW]) for k in range(0, len(cells), _IN_A_ROW)]
+    grid = panels.Grid((" ".join(["tests"] * _IN_A_ROW), *rows), (1,) * _IN_A_ROW, (0, *[330] * len(rows)))
+    tests = panels.readout(translate("omnibus.tests", look.language), (), verdict.text(look.language))
+    return panels.Board({"tests": tests, **drawn}, grid)
+
+
+def centrality_tests_board(
+    groups: Contrast, tables: Mapping[str, tuple[Message, Table]], language: str
+) -> panels.Board:
+    """A list of the variables for each centrality, from its title and its table."""
+    drawn = {}
+    for name, (measure, table) in tables.items():
+        labels = labels_for([row[0] for row in table.rows], 20)
+        rows = [
+            [label, *(theme.fixed(value, 3) for value in row[1:])]
+            for label, row in zip(labels, table.rows, strict=True)
+        ]
+        title = translate("compare.nodes", language, measure=measure, name=groups.by)
+        drawn[name] = panels.readout(title, [_headings(groups, language), *rows])
+    return panels.Board(drawn, panels.Grid((" ".join(drawn),), (1,) * len(drawn), (260,)))
+
+
+def _networks(groups: Contrast, top: float, look: Look) -> panels.Panels:
+    """A panel's key names its exported file and its place in the grid, so it is the group in one word."""
+    drawn, marks, places = panels.Panels(), Marks(fills=look.fills), look.arrangement.positions
+    for label, fit in zip(groups.labels, groups.fits, strict=True):
+        key = "group_" + re.sub(r"\W+", "_", label)[:40]
+        while key in drawn:
+            key += "_"
+        details = {"name": groups.by, "group": label, "n": fit.data.rows, "count": len(fit.graph.edges)}
+        title = translate("compare.group", look.language, **details)
+        drawn[key] = network_panel(
+            title, fit.model.partial_correlation, groups.names, places, look.language, marks=marks, top=top
+        )
+    return drawn
+
+
+def _headings(groups: Contrast, language: str) -> list[str]:
+    words = (translate(f"compare.{key}", language) for key in ("gap", "unadjusted", "adjusted"))
+    return ["", *labels_for(groups.labels, 16), *words]
 
 
 def tests_panel(groups: Contrast, tested: Tested | None, language: str) -> panels.Panel:
     names, gap = labels_for(groups.names, 20), np.abs(np.triu(groups.difference, 1))
 
-    def row(label: str, a: float, b: float, p: float | None) -> list[str]:
-        return [label, *(theme.fixed(value, 3) for value in (a, b, a - b)), "…" if p is None else f"{p:.3f}"]
+    def row(label: str, a: float, b: float, p_values: list[str]) -> list[str]:
+        return [label, *(theme.fixed(value, 3) for value in (a, b, a - b)), *p_values]
 
     first, second = groups.strengths
+    # Global strength is one test, so there is nothing to adjust it for.
+    p_values = [f"{tested.strength_p:.3f}" if tested else "…", ""]
     rows = [
-        [
-            "",
-            *labels_for(groups.labels, 16),
-            translate("compare.gap", language),
-            "p",
-        ],
-        row(translate("compare.strength", language), first, second, tested.strength_p if tested else None),
+        _headings(groups, language),
+        row(translate("compare.strength", language), first, second, p_values),
     ]
     for rank, place in enumerate(
         np.argsort(-gap, axis=None, kind="stable")[: min(_MOST_LISTED, np.count_nonzero(gap))]
@@ -89,7 +138,8 @@ def tests_panel(groups: Contrast, tested: Tested | None, language: str) -> panel
         edge = f"{names[i]} — {names[j]}"
         label = translate("compare.next" if rank else "compare.largest", language, edge=edge)
         first, second = (fit.model.partial_correlation[i, j] for fit in groups.fits)
-        rows.append(row(label, first, second, tested.edge_adjusted[i, j] if tested else None))
+        p_values = [f"{p[i, j]:.3f}" for p in (tested.edge_p, tested.edge_adjusted)] if tested else ["…"] * 2
+        rows.append(row(label, first, second, p_values))
     title = translate("compare.tests", language)
     if not tested:
         return panels.readout(title, rows, translate("compare.untested", language))

@@ -10,7 +10,8 @@ from benchmarks.groups import DESIGNS, dependent_table
 from ggm_core import Settings, bootstrap, case_dropping, compare, estimate
 from ggm_core.analysis import units
 from ggm_core.analysis.dealing import deal_of
-from ggm_core.analysis.groups import group_columns, split
+from ggm_core.analysis.group_columns import group_columns
+from ggm_core.analysis.groups import split
 from ggm_core.analysis.permuting import pooled
 from ggm_core.analysis.resampling import resampled_rows
 from ggm_core.errors import GGMError
@@ -77,7 +78,7 @@ def test_the_bootstrap_covers_all_three_networks_and_reopens():
 
 def test_swaps_keep_each_persons_share_of_each_group():
     person = np.repeat([*range(10), *range(2, 12)], [3] * 10 + [1, 5] * 4 + [3, 3])
-    deal = deal_of(person, 30)
+    deal = deal_of(person, (30,))
     orders = np.array([deal.order(np.random.default_rng(seed)) for seed in range(40)])
     shared = (person >= 2) & (person < 10)
     assert (np.sort(orders) == np.arange(len(person))).all()
