@@ -14,7 +14,7 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Edge
 from ggm_core.text import Message
 from ggm_core.ui import controls
-from ggm_core.ui.board import show_board
+from ggm_core.ui.board import Pick, show_board
 from ggm_core.ui.session import remembered, session_value
 from ggm_core.ui.words import language, t
 
@@ -51,19 +51,23 @@ def show_model(
     points: str,
     panels: Panels,
     remark: Callable[[Edge], Message] | None = None,
+    on_node: Pick | None = None,
     **board: Any,
 ) -> None:
     """A fitted model's ``panels``, and the explanation of the pair last clicked.
 
     Until a pair is clicked, a panel called "pair" in ``panels`` has its place. A second click lets go.
     ``rows`` and ``points`` are those of ``pair_panel``, and ``remark`` adds a sentence to its caption.
+    ``on_node`` hears a click on one variable.
     """
     lang, chosen = language(), chosen_pairs()
     pair = valid_pair(chosen.get(owner), model)
 
-    def pick(names: list[str], _panel: str) -> None:
+    def pick(names: list[str], panel: str) -> None:
         if len(names) == 2:
             chosen[owner] = [] if set(names) == set(chosen.get(owner, ())) else names
+        elif on_node:
+            on_node(names, panel)
 
     if pair or "pair" not in panels:
         explained = remembered(

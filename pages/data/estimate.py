@@ -17,6 +17,7 @@ from ggm_core.ui.study import (
     nodes,
     notices,
     reading,
+    search,
     sections,
     source,
     studies,
@@ -75,6 +76,9 @@ with st.container():
     if work and work.picture:
         notices.show_notices(work, work.picture)
     shown = networks.switch(work.picture.fit) if work and work.picture else MAIN
+    # The comparison with Pearson is of two whole graphs.
+    if work and work.picture and not (shown == MAIN and treatment.is_comparing(work, work.picture.fit)):
+        search.show_search(work)
 
 if not work:
     say(t("estimate.invite"), tone="lead")

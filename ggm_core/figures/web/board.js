@@ -1,5 +1,5 @@
 // A grid of panels that share a hover mark, a selection and a tooltip.
-import { element, lookOf } from "./dom.js";
+import { element, lookOf, setText } from "./dom.js";
 import { Live } from "./live.js";
 import { Matrix } from "./matrix.js";
 import { Network } from "./network.js";
@@ -24,10 +24,17 @@ export class Board {
     this.grid = element("div", "ggm-grid");
     this.scale = element("div", "ggm-scale");
     this.key = element("div", "ggm-key");
+    this.pooling = element("div", "ggm-pooling");
     this.tooltip = element("div", "ggm-tooltip");
     this.tooltip.hidden = true;
     this.live = new Live(this);
-    this.root.append(this.live.root, this.grid, this.scale, this.tooltip);
+    const foot = element("div", "ggm-foot");
+    foot.append(this.scale, this.pooling);
+    this.root.append(this.live.root, this.grid, foot, this.tooltip);
+    this.onKey = (event) => {
+      if (event.key === "Escape" && this.filling) this.fill(null);
+    };
+    document.addEventListener("keydown", this.onKey);
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.grid);
     // The colour has a tiny transition, whose end says that the page's theme has changed.
@@ -86,7 +93,12 @@ export class Board {
     for (const view of this.views.values()) {
       view.root.style.gridArea = view === large ? `1 / 1 / -1 / ${Math.min(columns.length, Math.ceil(columns.length * ENLARGED)) + 1}` : view.name;
       view.root.classList.toggle("ggm-enlarged", view === large);
+      view.root.classList.toggle("ggm-filling", view.name === this.filling);
     }
+    // A popover lies over the whole page, whatever the board is nested in.
+    if (!this.views.has(this.filling)) this.filling = null;
+    this.root.popover = this.filling ? "manual" : null;
+    if (this.filling && this.root.isConnected) this.root.togglePopover(true);
   }
 
   /** Redraws the panels whose content, size or colours have changed. */
@@ -105,6 +117,7 @@ export class Board {
       view.shown = { content: view.content, setting };
       view.draw();
     }
+    setText(this.pooling, views.some((view) => view.blocks) ? this.words.pooled : "");
     this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
   }
 
@@ -165,6 +178,14 @@ export class Board {
     this.draw();
   }
 
+  /** The panel of this name fills the window, under the live slider. Null brings the page back. */
+  fill(name) {
+    this.filling = name;
+    this.hover(null);
+    this.place();
+    this.draw();
+  }
+
   clear() {
     for (const view of this.views.values()) view.destroy();
     this.views.clear();
@@ -173,6 +194,7 @@ export class Board {
   destroy() {
     this.live.setPending(null);
     this.watcher.disconnect();
+    document.removeEventListener("keydown", this.onKey);
     this.clear();
   }
 }

@@ -22,6 +22,11 @@ function disc(pen, { x, y }, radius, fill, outline, width) {
   pen.stroke();
 }
 
+/** A ring around the variable whose neighbourhood this is. */
+export function drawFocus(pen, node, look) {
+  if (node) disc(pen, node, node.radius + 2, look.ink, look.ink, 3);
+}
+
 export function drawUnder(pen, nodes, edges, selected) {
   for (const edge of edges) {
     if (edge.glow) stroke(pen, nodes.get(edge.from), nodes.get(edge.to), `${edge.glow}70`, edge.width + 11);

@@ -1,6 +1,7 @@
 // A Plotly heatmap whose cells, labels and numbers are sized to the room it has.
 import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } from "./dom.js";
 import { Panel } from "./panel.js";
+import { pooled } from "./pooling.js";
 import { sketch } from "./sketch.js";
 import { drawSpots } from "./spots.js";
 
@@ -43,7 +44,7 @@ export class Matrix extends Panel {
     const count = names.length;
     const [trace] = figure.data;
     if (trace.z.bdata !== this.packed) [this.packed, this.shades] = [trace.z.bdata, unpacked(trace.z)];
-    const view = matrixZoom?.count === count ? matrixZoom : { x: 0, y: 0, span: count };
+    const view = matrixZoom?.names === JSON.stringify(names) ? matrixZoom : { x: 0, y: 0, span: count };
     const box = (this.box = { ...view, ...this.measure(view) });
     this.unzoom.hidden = view.span === count;
 
@@ -75,7 +76,8 @@ export class Matrix extends Panel {
     };
     const z = Array.from({ length: count }, (_, i) => this.shades.subarray(i * count, (i + 1) * count));
     const gap = box.side / box.span > SMALLEST_RULED ? 1 : 0;
-    const cells = { ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text) };
+    this.blocks = pooled(z, box);
+    const cells = { ...trace, z, xgap: gap, ygap: gap, ...this.numbers(trace.text), ...this.blocks?.trace };
     const place = { left: `${box.left}px`, top: `${box.top}px`, width: `${box.side}px`, height: `${box.side}px` };
     for (const layer of [this.canvas, this.spots, this.overlay]) Object.assign(layer.style, place);
     drawSpots(this.spots, this.spec, box);
@@ -83,7 +85,7 @@ export class Matrix extends Panel {
     // Where only the cells have changed, Plotly can wait until they are still.
     const frame = JSON.stringify(plotlyLayout);
     if (frame === this.frame) {
-      sketch(this.canvas, cells, box, look.family);
+      sketch(this.canvas, cells, this.blocks?.box ?? box, look.family);
       this.body.classList.add("ggm-sketched");
       this.timer = setTimeout(() => this.plotted(cells, plotlyLayout), STILL);
     } else this.plotted(cells, plotlyLayout);
@@ -92,7 +94,7 @@ export class Matrix extends Panel {
   }
 
   plotted(cells, plotlyLayout) {
-    const zoomable = cells.z.length > MOST_UNZOOMED;
+    const zoomable = this.spec.names.length > MOST_UNZOOMED;
     Plotly.react(this.plot, [cells], plotlyLayout, { ...PLOTLY_CONFIG, staticPlot: !zoomable, doubleClick: false });
     this.body.classList.remove("ggm-sketched");
     if (zoomable) {
@@ -141,15 +143,16 @@ export class Matrix extends Panel {
     const extent = Math.max(across[1] - across[0], down[0] - down[1]);
     const span = Math.min(count, Math.max(3, Math.round(extent)));
     const start = ([a, b]) => Math.max(0, Math.min(count - span, Math.round((a + b + 1 - span) / 2)));
-    this.board.zoomMatrices({ count, span, x: start(across), y: start(down) });
+    this.board.zoomMatrices({ names: JSON.stringify(this.spec.names), span, x: start(across), y: start(down) });
   }
 
   cellAt(event) {
     if (!this.box) return null;
     const { left, top, width } = this.overlay.getBoundingClientRect();
     const { x, y, span } = this.box;
-    const [column, row] = [event.clientX - left, event.clientY - top].map((d) => Math.floor((d / width) * span));
-    if (Math.min(row, column) < 0 || Math.max(row, column) >= span) return null;
+    const shares = [event.clientY - top, event.clientX - left].map((d) => d / width);
+    if (!shares.every((share) => share >= 0 && share < 1)) return null;
+    const [row, column] = this.blocks?.entryAt(...shares) ?? shares.map((share) => Math.floor(share * span));
     return [...new Set([this.spec.names[y + row], this.spec.names[x + column]])];
   }
 

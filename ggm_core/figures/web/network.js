@@ -2,7 +2,7 @@
 import { arrowAt, drawArrow, loopCircle, shaped } from "./arrows.js";
 import { button, element, styled } from "./dom.js";
 import { SMALLEST_NAME, drawLabels } from "./labels.js";
-import { drawHover, drawOver, drawUnder } from "./marks.js";
+import { drawFocus, drawHover, drawOver, drawUnder } from "./marks.js";
 import { Panel } from "./panel.js";
 import { placesOf } from "./places.js";
 
@@ -22,6 +22,8 @@ const MOST_ENLARGED = 60;
 const MOST_GROWTH = 1.2;
 // One axis may be stretched this much to fill the panel; more would make a circle look like an ellipse.
 const MOST_STRETCH = 1.15;
+// A crowded graph that fills the window needs the room more than its shape, and takes a wide screen's width.
+const MOST_CROWDED_STRETCH = 2;
 
 export class Network extends Panel {
   constructor(...args) {
@@ -31,11 +33,17 @@ export class Network extends Panel {
     this.legend = element("footer", "ggm-legend");
     this.body.append(this.canvas);
     this.root.append(this.legend);
+    const fill = button("⤢", board.words.fill, () => board.fill(this.name));
+    const back = button(board.words.back, board.words.back, () => board.fill(null));
+    fill.classList.add("ggm-fill");
+    back.classList.add("ggm-back");
     this.tools.append(
       button("+", board.words.zoom_in, () => this.zoomBy(1.3)),
       button("−", board.words.zoom_out, () => this.zoomBy(1 / 1.3)),
       button("⊡", board.words.fit, () => this.fit()),
       button("↺", board.words.reset, () => this.reset()),
+      fill,
+      back,
     );
     this.arrows = [];
     this.nodes = new vis.DataSet();
@@ -45,6 +53,7 @@ export class Network extends Panel {
     this.network.on("beforeDrawing", (pen) => {
       if (!this.stretch) return;
       this.located = this.locateNodes();
+      drawFocus(pen, this.located.get(this.drawn.focus), board.look);
       drawUnder(pen, this.located, this.drawn.edges, board.selected);
       this.arrows = this.drawn.directed ? this.drawn.edges.map((edge) => shaped(edge, this.located, board.data.arrows)) : [];
       for (const arrow of this.arrows) drawArrow(pen, arrow);
@@ -137,8 +146,10 @@ export class Network extends Panel {
     const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
     const margin = Math.max(this.radius * 1.5 + (brief ? 11 : this.type * 1.6), this.loopReach());
     const [across, down] = [(this.width - 2 * margin) / (x.span || 1), (this.height - 2 * margin) / (y.span || 1)];
-    const even = Math.max(0.01, Math.min(across, down, MOST_GROWTH));
-    this.stretch = { x: Math.max(even, Math.min(across, even * MOST_STRETCH)), y: Math.max(even, Math.min(down, even * MOST_STRETCH)) };
+    const filling = this.board.filling === this.name;
+    const even = Math.max(0.01, Math.min(across, down, filling ? Infinity : MOST_GROWTH));
+    const most = even * (filling && nodes.length > MOST_ENLARGED ? MOST_CROWDED_STRETCH : MOST_STRETCH);
+    this.stretch = { x: Math.max(even, Math.min(across, most)), y: Math.max(even, Math.min(down, most)) };
     this.middle = { x: x.middle, y: y.middle };
   }
 
@@ -192,7 +203,8 @@ export class Network extends Panel {
     const scale = this.network.getScale();
     const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
     drawHover(pen, this.located, this.drawn.directed ? this.arrows : this.drawn.edges, hovered, bounds, look);
-    const ranked = [...this.located.values()].sort((a, b) => b.neighbours.length - a.neighbours.length);
+    const rank = (node) => (node.id === this.drawn.focus ? Infinity : node.neighbours.length);
+    const ranked = [...this.located.values()].sort((a, b) => rank(b) - rank(a));
     // Names grow more slowly than the zoom, so that zooming in makes room for those left out.
     const size = this.type / Math.max(1, scale) ** 0.75;
     drawLabels(pen, ranked, size, bounds, look, this.board.data.labels);

@@ -1,12 +1,15 @@
 """The switch between a fit's networks, and the board of any but the model's own."""
 
+from functools import partial
+
 from ggm_core.estimation.fit import MAIN, Fit
 from ggm_core.figures import networks
 from ggm_core.study.picture import Picture
 from ggm_core.ui import controls
 from ggm_core.ui.board import show_board
 from ggm_core.ui.session import remembered
-from ggm_core.ui.study import view
+from ggm_core.ui.study import search, view
+from ggm_core.ui.study.around import network_around
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import language, say
 
@@ -24,6 +27,15 @@ def switch(fit: Fit) -> str:
 
 
 def show_network(work: Open, picture: Picture, name: str) -> None:
-    lang = language()
-    drawn = remembered("network", (picture, name, lang), lambda: picture.network_panels(name, lang))
-    show_board("network", drawn, networks.GRID, dragging=view.dragging(work))
+    lang, focus = language(), search.focus_of(work)
+    if focus:
+        drawn = network_around(picture, name, focus, lang)
+    else:
+        drawn = remembered("network", (picture, name, lang), lambda: picture.network_panels(name, lang))
+    show_board(
+        "network",
+        drawn,
+        networks.GRID,
+        dragging=view.dragging(work),
+        on_pick=partial(search.follow_click, work),
+    )

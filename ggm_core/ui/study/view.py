@@ -1,5 +1,6 @@
 """The linked view of the visitor's fit, with a live λ or probability, and a given graph's clickable edges."""
 
+from functools import partial
 from typing import Any
 
 from ggm_core.analysis.evidence import Evidence
@@ -8,7 +9,9 @@ from ggm_core.estimation.missed_edges import missed_edges
 from ggm_core.estimation.path import GAMMA, STEPS, Path, trace_path
 from ggm_core.figures import panels, theme
 from ggm_core.figures.naming import labels_for
+from ggm_core.figures.neighbourhood import Focus
 from ggm_core.figures.path import weights_panel
+from ggm_core.model.gaussian import Gaussian
 from ggm_core.solvers.lasso.ebic import penalty_grid
 from ggm_core.study import edits
 from ggm_core.study.frozen_map import FrozenMap
@@ -18,6 +21,8 @@ from ggm_core.ui.board import Dragging, Slider, send_frames
 from ggm_core.ui.linked import chosen_pairs, show_model
 from ggm_core.ui.session import remembered
 from ggm_core.ui.shell import progress_bar
+from ggm_core.ui.study.around import linked_around
+from ggm_core.ui.study.search import focus_of, follow_click
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import language, t
 
@@ -43,12 +48,19 @@ def linked_panels(picture: Picture) -> panels.Panels:
 
 
 def show_fit(work: Open, picture: Picture) -> None:
-    fit, drawn = picture.fit, linked_panels(picture)
-    board: dict[str, Any] = {"dragging": dragging(work)}
+    fit, focus = picture.fit, focus_of(work)
+    if focus:
+        drawn = remembered(
+            "around", (picture, focus, language()), lambda: linked_around(picture, focus, language())
+        )
+    else:
+        drawn = linked_panels(picture)
+    board: dict[str, Any] = {"dragging": dragging(work), "on_node": partial(follow_click, work)}
 
-    def toggle(names: list[str], _panel: str) -> None:
+    def toggle(names: list[str], panel: str) -> None:
         if len(names) == 2:
             _edit_in_place(work, picture, edits.toggled_edge(*names))
+        follow_click(work, names, panel)
 
     if fit.settings.graph is not None:
         drawn, board["on_pick"] = drawn | {"pair": _test_panel(fit)}, toggle
@@ -78,7 +90,7 @@ def send_sweep(work: Open, picture: Picture) -> None:
     if len(picture.fit.model.names) > MOST_SWEPT:
         return
     if (found := picture.evidence) and (slider := _probability_slider(work, picture)):
-        frames = remembered("thresholds", slider.stamp, lambda: _thresholded(picture, found))
+        frames = remembered("thresholds", slider.stamp, lambda: _thresholded(picture, found, focus_of(work)))
         send_frames(BOARD, slider, frames)
     elif picture.fit.settings.estimator.on_lasso_path:
         _send_path(work, picture)
@@ -92,13 +104,15 @@ def _probability_slider(work: Open, picture: Picture) -> Slider | None:
         t("evidence.slider"),
         [theme.fixed(threshold) for threshold in _THRESHOLDS],
         min(range(len(_THRESHOLDS)), key=lambda index: abs(_THRESHOLDS[index] - above)),
-        f"probability/{hash((picture.fit, _look(picture)))}",
+        f"probability/{hash((picture.fit, _look(picture), focus_of(work)))}",
         lambda index: _edit_in_place(work, picture, edits.setting(above=_THRESHOLDS[index])),
     )
 
 
-def _thresholded(picture: Picture, found: Evidence) -> str:
+def _thresholded(picture: Picture, found: Evidence, focus: Focus | None) -> str:
     lang = language()
+    if focus:
+        return panels.sweep([linked_around(picture, focus, lang, above=above) for above in _THRESHOLDS])
     return panels.sweep([{"network": picture.probable_graph(found, above, lang)} for above in _THRESHOLDS])
 
 
@@ -109,7 +123,10 @@ def _look(picture: Picture) -> tuple[object, ...]:
 
 def _send_path(work: Open, picture: Picture) -> None:
     fit, lang = picture.fit, language()
-    path, slider = path_of(fit), _slider(work, picture)
+    path, slider, focus = path_of(fit), _slider(work, picture), focus_of(work)
+
+    def frame(model: Gaussian) -> panels.Panels:
+        return linked_around(picture, focus, lang, model) if focus else picture.panels(lang, model)
 
     def frames() -> str:
         drawn, places = list[panels.Panels](), path.penalties.tolist()
@@ -119,7 +136,7 @@ def _send_path(work: Open, picture: Picture) -> None:
                 model = (
                     path.model(places.index(penalty), fit.sample) if penalty in places else _anchor(fit).model
                 )
-                drawn.append(picture.panels(lang, model) | {"pair": weights_panel(path, penalty, lang)})
+                drawn.append(frame(model) | {"pair": weights_panel(path, penalty, lang)})
         return panels.sweep(drawn)
 
     send_frames(BOARD, slider, remembered("sweep", slider.stamp, frames))
@@ -166,7 +183,7 @@ def _slider(work: Open, picture: Picture) -> Slider:
         chosen_pairs().pop(work.key, None)
 
     # The evidence may arrive during a drag, which must still count.
-    stamp = f"{hash((fit.sample, *stops, _look(picture)))}/{picture.evidence is not None}"
+    stamp = f"{hash((fit.sample, *stops, _look(picture)))}/{picture.evidence is not None}/{focus_of(work)}"
     return Slider(
         t("path.slider"),
         [f"{penalty:.3g}" for penalty in stops],
