@@ -35,10 +35,12 @@ def test_a_whole_study_of_bfi(visit, read_offline):
     assert float(user.press("Centrality").press("Run").readings("cs")[0][1]) >= 0.5
     user.go("Compare groups").choose("Permutations", "100").press("Run")
     assert (
-        user.readings("tests")[0][1:3] == ["female", "male"] and 0 < float(user.readings("tests")[1][-1]) <= 1
+        user.readings("tests")[0][1:3] == ["female", "male"] and 0 < float(user.readings("tests")[1][4]) <= 1
     )
-    first, second = (user.panel(name).bounding_box()["x"] for name in ("first", "second"))
-    assert user.node("A1", "second")[0] - second == pytest.approx(user.node("A1", "first")[0] - first, abs=1)
+    first, second = (user.panel(name).bounding_box()["x"] for name in ("group_female", "group_male"))
+    assert user.node("A1", "group_male")[0] - second == pytest.approx(
+        user.node("A1", "group_female")[0] - first, abs=1
+    )
     reader = read_offline(user.download("Report"))
     for words in (
         "the EM estimate uses all 2800 rows",

@@ -161,10 +161,12 @@ def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
     arguments = ["--by", "cultivar", "--method", "full", "--permutations", 3, "--workers", 1]
     files = ["--save", tmp_path / "a.ggm", "--export", tmp_path]
     found = record(capsys, "compare", tmp_path / "wine.csv", *arguments, *files)["comparisons"]
-    saved = open_analysis(tmp_path / "a.ggm").results
-    assert [one.table().records() for one in saved] == [one["edges"] for one in found]
+    *saved, omnibus = open_analysis(tmp_path / "a.ggm").results
+    rows = [[tuple(edge.values()) for edge in one["edges"]] for one in found]
+    assert [one.table().rows for one in saved] == rows and omnibus.groups.labels == ("A", "B", "C")
     last = pd.read_csv(tmp_path / "comparison-3.csv")
-    assert last.to_dict("records") == found[2]["edges"]
+    keys = {"cultivar = B": "first", "cultivar = C": "second"}
+    assert last.rename(columns=keys).to_dict("records") == found[2]["edges"]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
