@@ -33,6 +33,7 @@ from .export.notebook import as_html as as_html
 from .export.notebook import heatmap as heatmap
 from .export.notebook import network as network
 from .export.report import report as report
+from .export.supplement import supplement as supplement
 from .figures.linked import View as View
 from .figures.style import Style as Style
 from .model import toys as toys

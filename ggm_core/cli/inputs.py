@@ -63,6 +63,14 @@ def declare(parser: argparse.ArgumentParser) -> None:
         help="of answers in words; may be repeated",
     )
     add("--suggested-orders", action="store_true", default=None, help="score words on well-known scales")
+    add(
+        "--merge",
+        type=flags.listed,
+        action="append",
+        dest="merged",
+        metavar="A,B",
+        help="make two items one; may be repeated",
+    )
     add("--ordinal", type=flags.listed, metavar="A,B", help="columns that are ordered answers")
     add("--continuous", type=flags.listed, metavar="A,B", help="columns that are not")
     add = parser.add_argument_group("nodes").add_argument

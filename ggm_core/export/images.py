@@ -7,6 +7,7 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.export.charts import chart_svg
 from ggm_core.export.drawing import in_grey
 from ggm_core.export.formats import as_pdf, rasterised
+from ggm_core.export.keys import heading
 from ggm_core.export.svg import panel_drawing
 from ggm_core.figures.panels import Panel
 from ggm_core.figures.style import PALETTES
@@ -63,7 +64,11 @@ def panel_svg(panel: Panel, picture: Picture, language: str) -> str:
             # A result's network takes the fit's colours, and on screen leaves them unexplained.
             missing = [list(one) for one in marks.key if one[1] in fills and list(one) not in panel["key"]]
             panel = panel | {"key": [*panel["key"], *missing]}
-        drawing = panel_drawing(panel, picture.short_labels, style, language, picture.pinned)
+        drawing = panel_drawing(panel, picture.short_labels, style, language, dict(picture.pinned))
+        # The fit's only network needs no heading. Any other must say which it is.
+        plain = "rings" in panel and not picture.fit.other_networks and picture.above is None
+        if panel["kind"] == "network" and not plain:
+            heading(drawing, panel["title"])
         svg = drawing.finished(panel["title"], style.width_mm)
     return svg if PALETTES[style.palette].shows_sign else in_grey(svg)
 

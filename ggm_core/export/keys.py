@@ -1,4 +1,4 @@
-"""What stands beneath a figure: its legend, its notes and the full wording of its labels."""
+"""What stands round a figure: its heading, legend and notes and the full wording of its labels."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,6 +21,13 @@ class Entry(NamedTuple):
     text: str
     width: float = 2.0
     dashes: str = "none"
+
+
+def heading(drawing: Drawing, title: str) -> None:
+    left, room = float(drawing.low[0]), max(float(drawing.high[0] - drawing.low[0]), _LEAST_WIDTH)
+    size, top = 1.4 * max(room * _TYPE, 11.0), drawing.low[1]
+    for k, line in enumerate(reversed(_wrapped(title, room / size)), 1):
+        drawing.text(line, left, top - 1.4 * size * k, size, "start")
 
 
 def beneath(

@@ -1,7 +1,7 @@
 """A network for a paper: labels inside the nodes, and edges that fade as they weaken."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,8 @@ def draw_network(
     drawing: Drawing, panel: Panel, pinned: Positions, style: Style, labels: Mapping[str, str], language: str
 ) -> tuple[list[Entry], list[str]]:
     """Returns the legend and the notes that belong beneath it."""
+    if _shows_shares(panel):
+        style = replace(style, weakest_edge=0, widest_edge=None, edge_numbers=False)
     nodes, palette = panel["nodes"], PALETTES[style.palette]
     names, large = [node["id"] for node in nodes], len(nodes) <= _MOST_LARGE
     points, radius = _places(nodes, pinned, large)
@@ -119,10 +121,19 @@ def _top(panel: Panel) -> float:
     strongest = max(panel["edges"], key=lambda edge: abs(edge["weight"]), default=None)
     if not strongest or not strongest["weight"]:
         return 1.0
-    weight, count = abs(strongest["weight"]), len(panel["nodes"])
-    thinnest, widest = edge_width(0, 1, count), edge_width(1, 1, count)
-    share = (strongest["width"] - thinnest) / (widest - thinnest)
-    return float(weight if panel["directed"] else weight / max(share, 1e-3))
+    weight = abs(strongest["weight"])
+    return float(weight if panel["directed"] else weight / max(_of_widest(strongest["width"], panel), 1e-3))
+
+
+def _of_widest(width: float, panel: Panel) -> float:
+    """A width on screen, from 0 for the thinnest to 1."""
+    thinnest, widest = (edge_width(end, 1, len(panel["nodes"])) for end in (0, 1))
+    return (width - thinnest) / (widest - thinnest)
+
+
+def _shows_shares(panel: Panel) -> bool:
+    """Whether its widths stand for percentages, such as how often an edge was chosen, and not for weights."""
+    return any(item["text"].endswith("%") for item in panel["legend"])
 
 
 def _curves(
@@ -165,11 +176,16 @@ def _legend(panel: Panel, edges: Sequence[Edge], pen: _Pen) -> list[Entry]:
     weights, entries = [edge["weight"] for edge in edges], []
     high, low = max([0, *weights]), min([0, *weights])
     weakest = min(map(abs, weights), default=0)
-    for weight in (high, high / 3, low):
-        if weight and abs(weight) >= weakest:
-            colour, width, dashes = pen.line(weight)
-            text = theme.fixed(weight, 2 if abs(weight) >= 0.01 else 4)
-            entries.append(Entry("line", colour, text, width, dashes))
+    samples = [
+        (weight, theme.fixed(weight, 2 if abs(weight) >= 0.01 else 4))
+        for weight in (high, high / 3, low)
+        if weight and abs(weight) >= weakest
+    ]
+    if _shows_shares(panel):
+        samples = [(pen.top * _of_widest(item["width"], panel), item["text"]) for item in panel["legend"]]
+    for weight, text in samples:
+        colour, width, dashes = pen.line(weight)
+        entries.append(Entry("line", colour, text, width, dashes))
     for shape, colour, text in panel["key"]:
         if shape == "glow":
             entries.append(Entry(shape, paled(colour, 0.44), text, 9))

@@ -11,6 +11,8 @@ from ggm_core.figures.naming import is_wide, width
 _FITS, _SENTENCE = 10, 24
 # An abbreviation that is longer, such as a probe's whole number, is no easier to find than a place.
 _BRIEF = 8
+# Among more variables, the nodes are too small for a name that is longer than an abbreviation.
+_CROWD = 40
 
 
 def short_labels(names: Sequence[str], given: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -24,7 +26,8 @@ def short_labels(names: Sequence[str], given: Mapping[str, str] | None = None) -
     own = {name: label for name in names if (label := (given or {}).get(name))}
     if twice := [label for label, uses in Counter(own.values()).items() if uses > 1]:
         raise GGMError("label_twice", label=twice[0], names=[name for name in own if own[name] == twice[0]])
-    labels = {name: name for name in names if width(name) <= _FITS and name not in own.values()} | own
+    fits = _FITS if len(names) <= _CROWD else _BRIEF
+    labels = {name: name for name in names if width(name) <= fits and name not in own.values()} | own
     if 4 * sum(width(name) > _SENTENCE for name in names) <= len(names):
         brief = {name: _abbreviated(name) for name in names if name not in labels}
         uses = Counter([*brief.values(), *labels.values()])

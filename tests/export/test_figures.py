@@ -167,6 +167,16 @@ def test_the_figures_of_results_take_the_labels(fit):
         assert "ALG" in " ".join(written) and written.count("algebra") == 1, name
 
 
+def test_the_network_of_frequencies_has_its_title_and_percentages_and_ignores_limits_on_weights(fit):
+    style = ggm.Style(weakest_edge=2, edge_numbers=True)
+    picture = ggm.Picture(fit, results=(ggm.bootstrap(fit, resamples=5, workers=1),), style=style)
+    svg = figure_files(picture, "en")["bootstrap-network.svg"]()
+    assert {"50%", "75%", parts(svg, "title")[0].text} <= set(texts(svg)) and len(edges(svg)) >= len(
+        fit.edges
+    )
+    assert not any(re.fullmatch(r"−?\d\.\d+", one) for one in texts(svg))
+
+
 def test_the_command_takes_a_style_and_labels_and_a_saved_analysis_keeps_them(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "m.csv").write_bytes(example_bytes("marks"))
