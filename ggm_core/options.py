@@ -144,6 +144,32 @@ class Pick(Option):
         return tuple(dict.fromkeys([*wanted, *offered]))[: len(self.parts)]
 
 
+FOUND = "found"
+Grouped = str | tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping(Option):
+    """The communities: "found", or each variable's by name, which is kept as sorted pairs.
+
+    It has no widget or flag of its own, and takes the communities that colour the network.
+
+    >>> Grouping("communities", FOUND, Message("nodes.colour")).checked({"b": 2, "a": 1, "c": None})
+    (('a', '1'), ('b', '2'))
+    """
+
+    def checked(self, value: Any) -> Grouped:
+        if isinstance(value, str) and value == FOUND:
+            return FOUND
+        try:
+            given = dict(value)
+        except (TypeError, ValueError):
+            raise GGMError("bad_communities") from None
+        return tuple(
+            sorted((str(name), str(label)) for name, label in given.items() if label not in (None, ""))
+        )
+
+
 def named(prefix: str, choices: Iterable[str]) -> dict[str, Message]:
     """Each choice with the catalogue's ``<prefix>.<choice>``."""
     return {choice: Message(f"{prefix}.{choice}") for choice in choices}

@@ -1,8 +1,8 @@
 """How sure each edge is: the nonparametric bootstrap, with the whole estimator rerun in each resample."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -10,8 +10,11 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from ggm_core.analysis import resampling, units
-from ggm_core.analysis.declaration import Analysis, register_analysis
+from ggm_core.analysis.communities import COMMUNITIES, given_by
+from ggm_core.analysis.declaration import Analysis, Findings, register_analysis
 from ggm_core.analysis.draws import Draws, packed
+from ggm_core.analysis.node_draws import Membership, NodeDraws
+from ggm_core.analysis.nodes import STATISTICS, Nodes, node_statistics
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import STABILITY
 from ggm_core.estimation.estimate import design_networks, sample_under
@@ -21,6 +24,8 @@ from ggm_core.figures.intervals import EdgeDraws, design_board, frequency_board,
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array
+from ggm_core.model.names import positions
+from ggm_core.options import FOUND, Grouped
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows
 from ggm_core.tables import Table
@@ -32,7 +37,8 @@ from ggm_core.text import Message
 class Bootstrap(Analysis):
     """``networks`` has the draws of the fit's own network, and of its temporal and between-person ones.
 
-    ``weights``, ``frequency``, ``mean``, ``lower``, ``upper`` and ``differences`` are those of the first.
+    ``weights``, ``frequency``, ``mean``, ``lower``, ``upper`` and ``differences`` are those of the first,
+    as are ``nodes`` and ``membership``, which are computed from its draws when they are asked for.
 
     An interval from a method that selects edges shows how the estimate varies. It is not a significance test.
     """
@@ -41,7 +47,7 @@ class Bootstrap(Analysis):
     topic = STABILITY
     title = Message("stability.part.edges")
     about = Message("stability.about.edges")
-    options = (resampling.trial_count("resamples", Message("stability.resamples")),)
+    options = (resampling.trial_count("resamples", Message("stability.resamples")), COMMUNITIES)
     sources = (resampling.EPSKAMP_2018,)
     rank = 1
 
@@ -50,6 +56,7 @@ class Bootstrap(Analysis):
     seed: int
     networks: Mapping[str, Draws] = field(repr=False)
     unusable: tuple[resampling.Unusable, ...]
+    communities: Grouped = FOUND
 
     @classmethod
     def check(cls, fit: Fit) -> None:
@@ -59,6 +66,7 @@ class Bootstrap(Analysis):
     def run(
         cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
     ) -> Self:
+        positions(fit.model.names, list(given_by(options["communities"]) or ()))
         count, trial = (
             options["resamples"],
             partial(_resample, resampling.resampled_rows(fit), fit.settings, fit.sample.treatment),
@@ -69,7 +77,7 @@ class Bootstrap(Analysis):
         for name, network in fit.networks.items():
             if len(found := [result[name] for result in usable if name in result]) > 1:
                 networks[name] = Draws.of(network, found)
-        return cls(fit, count, seed, MappingProxyType(networks), unusable)
+        return cls(fit, count, seed, MappingProxyType(networks), unusable, options["communities"])
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -119,6 +127,39 @@ class Bootstrap(Analysis):
         """The ends of the 95% interval of (row's weight − column's weight), for each two of these pairs."""
         return self.networks[MAIN].differences(edges)
 
+    @cached_property
+    def nodes(self) -> Mapping[str, NodeDraws]:
+        """Each node statistic's intervals and difference tests."""
+        return {name: NodeDraws(name, self._whole, self.networks[MAIN]) for name in STATISTICS}
+
+    @cached_property
+    def membership(self) -> Membership | None:
+        """How often each variable stays in its community, if communities were found."""
+        found = self.communities == FOUND and self._whole.communities.groups
+        return Membership(self._whole, self.networks[MAIN]) if found else None
+
+    def details(self) -> dict[str, tuple[Message, Findings]]:
+        found: dict[str, tuple[Message, Findings]] = {
+            name: (STATISTICS[name].title, one) for name, one in self.nodes.items()
+        }
+        if self.membership:
+            found["membership"] = COMMUNITIES.label, self.membership
+        return found
+
+    def under(self, communities: Grouped) -> Self:
+        """The resamples do not depend on the communities, so no other run is needed."""
+        if communities != self.communities and communities not in self._regrouped:
+            self._regrouped[communities] = replace(self, communities=communities)
+        return self._regrouped.get(communities, self)
+
+    @cached_property
+    def _regrouped(self) -> dict[Grouped, Self]:
+        return {}
+
+    @cached_property
+    def _whole(self) -> Nodes:
+        return node_statistics(self.fit, given_by(self.communities))
+
     def account(self) -> list[Message]:
         unit = Message(f"resampling.unit.{units.unit_of(self.fit.sample.design)}")
         details = {"count": self.resamples, "seed": self.seed, "unit": unit}
@@ -127,8 +168,8 @@ class Bootstrap(Analysis):
     def boards(self, look: Look) -> dict[str, Board]:
         others = {name: _drawn(draws) for name, draws in self.networks.items()}
         own = others.pop(MAIN)
-        boards = {"frequency": frequency_board(own, look), "intervals": interval_board(own, look.language)}
-        return boards | ({"design_intervals": design_board(others, look.language)} if others else {})
+        boards = {"frequency": frequency_board(own, look), "intervals": interval_board(own, look)}
+        return boards | ({"design_intervals": design_board(others, look)} if others else {})
 
     def table(self) -> Table:
         """Each pair that the estimate or a resample chose. With several networks, a row names its own."""
@@ -152,12 +193,15 @@ class Bootstrap(Analysis):
             "usable": result.usable,
             "frequency": result.frequency.tolist(),
             "edges": result.networks[MAIN].table().records(),
+            "node_intervals": {name: one.record() for name, one in result.nodes.items()},
+            "community_stability": dict(result.membership.stays) if result.membership else None,
             "resampled": units.unit_of(result.fit.sample.design),
             **({"resampled_networks": others} if others else {}),
         }
 
     def script(self) -> tuple[str, dict[str, Any]]:
-        return "edges = ggm.bootstrap", {**self.arguments(), "seed": self.seed}
+        given = {} if self.communities == FOUND else {"communities": given_by(self.communities)}
+        return "edges = ggm.bootstrap", {"resamples": self.resamples, "seed": self.seed, **given}
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -177,7 +221,7 @@ class Bootstrap(Analysis):
         networks = {MAIN: Draws.restored(fit.networks[MAIN], usable, stored)}
         for name, one in stored.get("networks", {}).items():
             networks[name] = Draws.restored(fit.networks[name], range(usable + 1).index(one["usable"]), one)
-        return cls(fit, count, seed, MappingProxyType(networks), unusable)
+        return cls(fit, count, seed, MappingProxyType(networks), unusable, options["communities"])
 
 
 def bootstrap(
@@ -186,6 +230,7 @@ def bootstrap(
     resamples: int = 1000,
     seed: int = 0,
     *,
+    communities: str | Mapping[str, object] = FOUND,
     workers: int | None = None,
     progress: Progress = quiet,
     **options: Any,
@@ -193,6 +238,7 @@ def bootstrap(
     """``method`` and ``options`` are those of ``estimate``; a ``Fit`` brings its own, which they change.
 
     ``workers=-1`` uses every core. The intervals are those of Epskamp, Borsboom and Fried (2018).
+    Bridges are between the ``communities`` found in the full sample, or those of a mapping by name.
 
     >>> from ggm_core import load_example
     >>> result = bootstrap(load_example("marks"), resamples=50)
@@ -200,7 +246,12 @@ def bootstrap(
     (True, True)
     """
     return run(
-        Bootstrap, data, {"method": method, "resamples": resamples, **options}, seed, workers, progress
+        Bootstrap,
+        data,
+        {"method": method, "resamples": resamples, "communities": communities, **options},
+        seed,
+        workers,
+        progress,
     )
 
 

@@ -9,19 +9,23 @@ from typing import Any, Self
 import numpy as np
 
 from ggm_core.analysis import resampling, units
+from ggm_core.analysis.communities import COMMUNITIES, given_by
 from ggm_core.analysis.declaration import Analysis, register_analysis
-from ggm_core.analysis.nodes import STATISTICS, Nodes, NodeStatistic, titles
+from ggm_core.analysis.node_draws import column_titles
+from ggm_core.analysis.nodes import STATISTICS, Nodes, NodeStatistic, node_statistics, titles
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import STABILITY
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.estimation.storing import restored_array, stored_array
-from ggm_core.figures.dropping import dropping_board
+from ggm_core.figures.dropping import BAND, dropping_board
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
+from ggm_core.options import FOUND, Grouped
 from ggm_core.progress import Progress, quiet
 from ggm_core.statistics.rows import Rows
+from ggm_core.tables import Table
 from ggm_core.text import Message
 
 # The levels and both bounds are those of the source, and of R's bootnet.
@@ -41,7 +45,7 @@ class CaseDropping(Analysis):
     topic = STABILITY
     title = Message("stability.part.centrality")
     about = Message("stability.about.centrality")
-    options = (resampling.trial_count("resamples", Message("stability.resamples"), len(DROPS)),)
+    options = (resampling.trial_count("resamples", Message("stability.resamples"), len(DROPS)), COMMUNITIES)
     sources = (resampling.EPSKAMP_2018,)
     rank = 2
     skipped_by = "edges_only"
@@ -52,6 +56,7 @@ class CaseDropping(Analysis):
     dropped: Array
     correlations: Mapping[str, Array]
     unusable: tuple[resampling.Unusable, ...]
+    communities: Grouped = FOUND
 
     @classmethod
     def check(cls, fit: Fit) -> None:
@@ -60,21 +65,30 @@ class CaseDropping(Analysis):
     @classmethod
     def runs(cls, fit: Fit, options: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The flag is shared with the bootstrap, which can do with fewer."""
-        return [{"resamples": max(options["resamples"], len(DROPS))}]
+        return [{**options, "resamples": max(options["resamples"], len(DROPS))}]
 
     @classmethod
     def run(
         cls, fit: Fit, options: Mapping[str, Any], seed: int, workers: int | None, progress: Progress
     ) -> Self:
-        count, tracked = options["resamples"], [one for one in STATISTICS.values() if one.case_dropping]
-        nodes = Nodes(fit.model.names, fit.model.partial_correlation)
+        count, tracked = options["resamples"], list(STATISTICS.values())
+        nodes = node_statistics(fit, given_by(options["communities"]))
         whole = [(statistic, nodes[statistic.name]) for statistic in tracked]
-        trial = partial(_subsample, resampling.resampled_rows(fit), fit.settings, fit.sample.treatment, whole)
+        rows, held = resampling.resampled_rows(fit), nodes.communities.by_name
+        trial = partial(_subsample, rows, fit.settings, fit.sample.treatment, whole, held)
         results = list(resampling.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
         dropped, *columns = np.array([result for result in results if not isinstance(result, Message)]).T
         correlations = {one.name: frozen(column) for one, column in zip(tracked, columns, strict=True)}
-        return cls(fit, count, seed, frozen(dropped), MappingProxyType(correlations), unusable)
+        return cls(
+            fit,
+            count,
+            seed,
+            frozen(dropped),
+            MappingProxyType(correlations),
+            unusable,
+            options["communities"],
+        )
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -101,11 +115,34 @@ class CaseDropping(Analysis):
         ]
         unit = Message(f"resampling.unit.{units.unit_of(self.fit.sample.design)}")
         details = {"count": self.resamples, "seed": self.seed, "values": values, "unit": unit}
-        return [Message("stability.dropping_account", details)]
+        told = [Message("stability.dropping_account", details)]
+        if any(one.uses_communities and one.name in self.correlations for one in STATISTICS.values()):
+            told.append(node_statistics(self.fit, given_by(self.communities)).bridged())
+        return told
+
+    def table(self) -> Table:
+        """For each statistic and drop, the subsamples' correlations with the full sample."""
+        rows = [
+            (
+                name,
+                cs,
+                drop,
+                len(found),
+                float(found.mean()),
+                *np.quantile(found, BAND).tolist(),
+                float(np.mean(found > ENOUGH)),
+            )
+            for name, cs in self.cs.items()
+            for drop, found in self.by_drop(name)
+        ]
+        headings = column_titles("statistic", "dropped", "subsamples", "mean", "above")
+        columns = ("statistic", "cs", "dropped", "subsamples", "mean", "lower", "upper", "above")
+        return Table(columns, rows, headings | {"cs": Message("stability.cs")})
 
     def boards(self, look: Look) -> dict[str, Board]:
         curves = [(_title(name).text(look.language), cs, self.by_drop(name)) for name, cs in self.cs.items()]
-        return {"dropping": dropping_board(curves, ENOUGH, look.language)}
+        unit = units.unit_of(self.fit.sample.design)
+        return {"dropping": dropping_board(curves, ENOUGH, unit, look.language)}
 
     @classmethod
     def json(cls, results: Sequence[Self], language: str) -> dict[str, Any]:
@@ -116,7 +153,8 @@ class CaseDropping(Analysis):
         return {"cs": result.cs, "case_dropping": levels}
 
     def script(self) -> tuple[str, dict[str, Any]]:
-        return "cases = ggm.case_dropping", {**self.arguments(), "seed": self.seed}
+        given = {} if self.communities == FOUND else {"communities": given_by(self.communities)}
+        return "cases = ggm.case_dropping", {"resamples": self.resamples, "seed": self.seed, **given}
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -131,7 +169,15 @@ class CaseDropping(Analysis):
         shape = (options["resamples"] - sum(cause.count for cause in unusable),)
         correlations = {name: restored_array(one, shape) for name, one in stored["correlations"].items()}
         dropped = restored_array(stored["dropped"], shape)
-        return cls(fit, options["resamples"], seed, dropped, MappingProxyType(correlations), unusable)
+        return cls(
+            fit,
+            options["resamples"],
+            seed,
+            dropped,
+            MappingProxyType(correlations),
+            unusable,
+            options["communities"],
+        )
 
 
 def case_dropping(
@@ -140,6 +186,7 @@ def case_dropping(
     resamples: int = 1000,
     seed: int = 0,
     *,
+    communities: str | Mapping[str, object] = FOUND,
     workers: int | None = None,
     progress: Progress = quiet,
     **options: Any,
@@ -150,7 +197,7 @@ def case_dropping(
     >>> case_dropping(toys.star().sample(2000), "full", 50).cs["strength"]
     0.75
     """
-    chosen = {"method": method, "resamples": resamples, **options}
+    chosen = {"method": method, "resamples": resamples, "communities": communities, **options}
     return run(CaseDropping, data, chosen, seed, workers, progress)
 
 
@@ -164,12 +211,13 @@ def _subsample(
     settings: Settings,
     treatment: str,
     whole: list[tuple[NodeStatistic, Array]],
+    communities: Mapping[str, object],
     index: int,
     rng: np.random.Generator,
 ) -> Array:
     drop = DROPS[index % len(DROPS)]
     kept = units.subsample(rows, 1 - drop, rng)
-    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(kept, settings, treatment))
+    nodes = Nodes(rows.names[: rows.variable_count], resampling.refit(kept, settings, treatment), communities)
     return np.array([drop, *(_correlation(values, one.compute(nodes)) for one, values in whole)])
 
 

@@ -8,6 +8,8 @@ import numpy as np
 from ggm_core.model.arrays import Array, frozen
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.names import positions
+from ggm_core.options import FOUND, Grouped, Grouping
+from ggm_core.text import Message
 
 BLONDEL_2008 = (
     "Blondel, V. D., Guillaume, J.-L., Lambiotte, R. and Lefebvre, E. (2008). Fast unfolding of communities "
@@ -15,15 +17,27 @@ BLONDEL_2008 = (
 )
 # Louvain's answer depends on its seed, so the best of several runs is taken, while a run is quick.
 _STARTS, _MOST_EDGES_FOR_STARTS = 10, 1000
+COMMUNITIES = Grouping("communities", FOUND, Message("node_stability.communities"))
 
 
 @dataclass(frozen=True, eq=False)
 class Communities:
-    """Each variable's label, ``None`` if it has none, and its Σ|r| to variables with another label."""
+    """Each variable's label, ``None`` if it has none, and its Σ|r| and Σr to variables with another label."""
 
     names: tuple[str, ...]
     labels: tuple[str | None, ...]
     bridge_strength: Array
+    bridge_expected_influence: Array
+
+    @property
+    def by_name(self) -> dict[str, str | None]:
+        return dict(zip(self.names, self.labels, strict=True))
+
+    @property
+    def members(self) -> Array:
+        """A row for each of ``groups``, with 1 for its variables."""
+        inside = [[label == group for label in self.labels] for group in self.groups]
+        return np.array(inside, float).reshape(-1, len(self.names))
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -33,7 +47,8 @@ class Communities:
 def communities(model: Gaussian, given: Mapping[str, object] | None = None) -> Communities:
     """Without ``given`` labels by name, the best modularity of seeded Louvain runs on |r| decides.
 
-    The method is that of Blondel and others (2008), and bridge strength that of Jones, Ma and McNally (2021).
+    The method is that of Blondel and others (2008), and bridge strength and one-step bridge expected
+    influence are those of Jones, Ma and McNally (2021).
 
     >>> from ggm_core import toys
     >>> communities(toys.two_blocks()).labels
@@ -51,7 +66,18 @@ def communities_of(names: tuple[str, ...], weights: Array, given: Mapping[str, o
         labels = [None if given.get(name) in (None, "") else str(given[name]) for name in names]
     own, named = np.array(labels, dtype=object), np.array([label is not None for label in labels])
     across = (own[:, None] != own) & named & named[:, None]
-    return Communities(names, tuple(labels), frozen((size * across).sum(axis=1)))
+    return Communities(
+        names, tuple(labels), *(frozen(np.where(across, one, 0).sum(axis=1)) for one in (size, weights))
+    )
+
+
+def given_by(communities: Grouped) -> dict[str, str] | None:
+    """The value of the option ``COMMUNITIES`` as ``given`` labels.
+
+    >>> given_by("found"), given_by((("a", "mood"),))
+    (None, {'a': 'mood'})
+    """
+    return None if isinstance(communities, str) else dict(communities)
 
 
 def _found(size: Array) -> list[str | None]:

@@ -8,7 +8,7 @@ from ggm_core.analysis.topics import ESTIMATE, TOPICS, Topic
 from ggm_core.estimation.fit import Fit
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
-from ggm_core.options import Option
+from ggm_core.options import Grouped, Grouping, Option
 from ggm_core.progress import Progress
 from ggm_core.registry import Registry
 from ggm_core.tables import Table
@@ -31,6 +31,10 @@ class Findings(ABC):
 
     def table(self) -> Table | None:
         return None
+
+    def details(self) -> dict[str, tuple[Message, "Findings"]]:
+        """Further findings by name, each with its title. The page shows one only when it is asked for."""
+        return {}
 
 
 class Analysis(Findings):
@@ -88,6 +92,11 @@ class Analysis(Findings):
 
     def arguments(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in self.options}
+
+    def under(self, communities: Grouped) -> Self | None:
+        """The result for these communities, or ``None`` if that needs another run."""
+        own = (getattr(self, one.name) for one in self.options if isinstance(one, Grouping))
+        return self if all(one == communities for one in own) else None
 
     def script(self) -> tuple[str, dict[str, Any]]:
         """The start of a call, and its keywords after ``fit``, that give this result again."""

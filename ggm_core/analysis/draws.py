@@ -1,6 +1,6 @@
 """One network's weights in every resample, and what they say of each edge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -64,8 +64,14 @@ class Draws:
         place = self._square(np.arange(self.weights.shape[1])).astype(int)
         columns = [place[tuple(positions(self.network.names, edge[:2]))] for edge in edges]
         draws = self.weights[:, columns].toarray().astype(float)
-        lower, upper = np.stack([_interval(column[:, None] - draws) for column in draws.T], axis=1)
+        lower, upper = np.stack([interval(column[:, None] - draws) for column in draws.T], axis=1)
         return frozen(lower), frozen(upper)
+
+    def matrices(self, most: int | None = None) -> Iterator[Array]:
+        """The weights of each resample in turn, or of the first ``most``."""
+        rows = self.weights.tocsr()
+        for k in range(self.usable)[:most]:
+            yield self._square(rows[[k]].toarray()[0].astype(float))
 
     def table(self) -> Table:
         """Every pair that the estimate or any resample chose."""
@@ -94,7 +100,7 @@ class Draws:
     def _intervals(self) -> tuple[Array, Array]:
         starts = range(0, self.weights.shape[1], _PAIRS_AT_ONCE)
         lower, upper = np.hstack(
-            [_interval(self.weights[:, k : k + _PAIRS_AT_ONCE].toarray()) for k in starts]
+            [interval(self.weights[:, k : k + _PAIRS_AT_ONCE].toarray()) for k in starts]
         )
         return self._square(lower), self._square(upper)
 
@@ -113,6 +119,10 @@ def packed(weights: Array, directed: bool = False) -> csr_array:
     return csr_array(cells[None].astype(np.float32))
 
 
-def _interval(draws: Array) -> Array:
-    """Quantiles of type 6, as in R's bootnet."""
+def interval(draws: Array) -> Array:
+    """Quantiles of type 6, as in R's bootnet.
+
+    >>> interval(np.arange(1.0, 200.0)).round(9).tolist()
+    [5.0, 195.0]
+    """
     return np.quantile(draws, [0.025, 0.975], axis=0, method="weibull")

@@ -38,8 +38,6 @@ class NodeStatistic:
     title: Message
     compute: Callable[["Nodes"], Array]
     uses_communities: bool = False
-    case_dropping: bool = True
-    """Whether case dropping gives it a CS coefficient."""
     sources: tuple[str, ...] = ()
 
 
@@ -77,6 +75,15 @@ class Nodes:
     def statistics(self) -> dict[str, Array]:
         return {name: self[name] for name in STATISTICS}
 
+    def bridged(self) -> Message:
+        """Says which communities the bridge statistics of resamples are between."""
+        groups = self.communities.groups
+        if len(groups) < 2:
+            return Message("node_stability.no_bridges")
+        if self.given is None:
+            return Message("node_stability.found", {"count": len(groups)})
+        return Message("node_stability.given", {"groups": list(groups)})
+
     def table(self) -> Table:
         values = self.statistics | self.columns
         rows = zip(
@@ -102,12 +109,17 @@ STATISTICS = {
         _declared("expected_influence", lambda nodes: nodes.weights.sum(axis=1)),
         _declared("closeness", lambda nodes: paths.closeness(nodes.distances)),
         _declared("betweenness", lambda nodes: paths.betweenness(nodes.weights, nodes.distances)),
-        _declared("predictability", _predictability, case_dropping=False),
+        _declared("predictability", _predictability),
         _declared(
             "bridge_strength",
             lambda nodes: nodes.communities.bridge_strength,
             uses_communities=True,
-            case_dropping=False,
+            sources=(JONES_2021,),
+        ),
+        _declared(
+            "bridge_expected_influence",
+            lambda nodes: nodes.communities.bridge_expected_influence,
+            uses_communities=True,
             sources=(JONES_2021,),
         ),
     )
@@ -159,7 +171,7 @@ def titles() -> dict[str, Message]:
 
 
 def register_statistic(statistic: NodeStatistic) -> NodeStatistic:
-    """Adds it to the tables, plots, exports, node sizes and case dropping.
+    """Adds it to the tables, plots, exports, node sizes, case dropping and the bootstrap.
 
     >>> from ggm_core import toys
     >>> title = Message.of(en="Degree", zh="度")
@@ -177,7 +189,7 @@ def node_statistics(subject: Fit | Gaussian, given: Mapping[str, object] | None 
 
     >>> from ggm_core import toys
     >>> node_statistics(toys.two_blocks()).table().columns[-2:]
-    ('bridge_strength', 'community')
+    ('bridge_expected_influence', 'community')
     """
     if isinstance(subject, Fit):
         return Nodes(subject.model.names, subject.model.partial_correlation, given, subject.node_columns)

@@ -9,12 +9,15 @@ from ggm_core.analysis.topics import Topic
 from ggm_core.cli import flags, inputs, outputs
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import record
+from ggm_core.options import Grouped, Grouping
+from ggm_core.study import runs
 
 
 def declare(parser: argparse.ArgumentParser, topic: Topic) -> None:
     kinds, group = analyses_of(topic), parser.add_argument_group(topic.name)
     for option in {option.name: option for kind in kinds for option in kind.options}.values():
-        flags.add_flag(group, option)
+        if not isinstance(option, Grouping):
+            flags.add_flag(group, option)
     for kind in kinds:
         if kind.skipped_by:
             about = f"skip {kind.name.replace('_', ' ')}"
@@ -28,12 +31,15 @@ def declare(parser: argparse.ArgumentParser, topic: Topic) -> None:
 
 
 def run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
-    outputs.require_file(options, "node_size", "communities")
+    outputs.require_file(options, "node_size")
+    if not any(isinstance(option, Grouping) for kind in kinds for option in kind.options):
+        outputs.require_file(options, "communities")
     outputs.check(options, inputs.paths(options))
     picture, language = inputs.picture_of(options, outputs.progress), options.lang
     fit, wanted = picture.fit, [kind for kind in kinds if not vars(options).get(kind.skipped_by or "")]
     # Whatever can be refused is refused before the first long run.
-    plans = {kind: _plan(kind, fit, options) for kind in wanted}
+    communities = runs.communities_in_force(picture.colour, picture.groups, fit)
+    plans = {kind: _plan(kind, fit, options, communities) for kind in wanted}
     done = {
         kind: [
             running.run(kind, fit, own, fit.settings.seed, options.workers, outputs.progress) for own in plan
@@ -49,13 +55,19 @@ def run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
     for kind, some in done.items():
         for result in some:
             outputs.print_text(language, [*result.account(), *result.notices], result.table())
+            for _, detail in result.details().values():
+                outputs.print_text(language, detail.account(), detail.table())
         outputs.print_text(language, kind.remarks(some))
 
 
-def _plan(kind: type[Analysis], fit: Fit, options: argparse.Namespace) -> list[dict[str, object]]:
+def _plan(
+    kind: type[Analysis], fit: Fit, options: argparse.Namespace, communities: Grouped
+) -> list[dict[str, object]]:
     kind.check(fit)
     usual = {option.name: option.default for option in kind.options}
-    plan = [running.checked_options(kind, own) for own in kind.runs(fit, usual | flags.given(options, usual))]
+    grouped = {option.name: communities for option in kind.options if isinstance(option, Grouping)}
+    chosen = usual | flags.given(options, usual) | grouped
+    plan = [running.checked_options(kind, own) for own in kind.runs(fit, chosen)]
     for own in plan[1:]:
         kind.preview(fit, own, outputs.progress)
     return plan

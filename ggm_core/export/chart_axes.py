@@ -53,7 +53,7 @@ class Axis:
         low, high = sorted((self.low, self.high))
         if self.spec.get("type") == "log":
             return [10.0**power for power in range(int(np.ceil(low)), int(np.floor(high)) + 1)]
-        least = (high - low) / max(most, 2)
+        least = (high - low) / max(most, 3)
         steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
         step = steps[steps >= least][0]
         return list(step * np.arange(np.ceil(low / step - 1e-6), np.floor(high / step + 1e-6) + 1))

@@ -6,7 +6,6 @@ Lengths are in points. The width is fixed, and the height grows until every list
 import html
 import re
 from typing import Any
-from xml.etree.ElementTree import tostring
 
 import numpy as np
 
@@ -42,10 +41,7 @@ def chart_svg(panel: Panel, width_mm: float = 170.0) -> str:
     _key(sheet, panel.get("wording", []), y, width)
     # The widths of text are estimates that err wide, and must not widen the sheet.
     sheet.low[0], sheet.high[0] = 0, width
-    sheet.element(panel["title"])
-    wide, tall = map(float, sheet.root.attrib["viewBox"].split()[2:])
-    sheet.root.attrib |= {"width": f"{width_mm:g}mm", "height": f"{width_mm * tall / wide:.2f}mm"}
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(sheet.root, "unicode")
+    return sheet.finished(panel["title"], width_mm)
 
 
 def _plot(sheet: Drawing, figure: plots.Figure, top: float, width: float) -> float:
@@ -123,7 +119,7 @@ def _frame(sheet: Drawing, across: Axis, up: Axis) -> float:
             sheet.stroke((place, other.start)[::order], (place, other.end)[::order], colour, 0.5)
     places = across.at([value for value, _ in ticks])
     widths = np.array([text_width(text, _SMALL) for _, text in ticks])
-    upright = bool(((widths[1:] + widths[:-1]) / 2 > np.abs(np.diff(places))).any())
+    upright = bool(((widths[1:] + widths[:-1]) / 2 + 3 > np.abs(np.diff(places))).any())
     for place, (_, text) in zip(places, ticks, strict=True):
         y = up.start + (3 if upright else 7)
         sheet.text(text, place, y, _SMALL, "end" if upright else "middle", upright=upright)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ggm_core.figures import panels, plots, theme
+from ggm_core.figures.naming import labels_for
 from ggm_core.model.arrays import Array
 from ggm_core.tables import Table
 from ggm_core.text import Message, translate
@@ -13,6 +14,8 @@ from ggm_core.text import Message, translate
 MOST_ROWS = 40
 # Every pair of 25 variables. The figure is then a metre long, and a longer one is too large as a PNG.
 MOST_ROWS_ON_PAPER = 300
+# Letters of a name that leave a laptop's window room for the plots.
+_LONGEST = 70
 
 
 def centrality_board(
@@ -21,7 +24,9 @@ def centrality_board(
     """From the table of node statistics, strongest first. Every axis includes zero, so that small
     differences look small."""
     heading = (title or Message("nodes.title")).text(language)
-    chart = _panel(heading, table, language, labels or {}, MOST_ROWS, standardised=False)
+    names = [row[0] for row in table.rows]
+    labels = labels or dict(zip(names, labels_for(names, _LONGEST), strict=True))
+    chart = _panel(heading, table, language, labels, MOST_ROWS, standardised=False)
     grid = panels.Grid(("centrality",), (1,), (list_height(len(table.rows)) + 30,))
     return panels.Board({"centrality": chart}, grid)
 
@@ -29,8 +34,8 @@ def centrality_board(
 def paper_panels(table: Table, language: str, labels: Mapping[str, str]) -> dict[str, panels.Panel]:
     """The statistics as they are and as z-scores, by file name. ``labels`` has a short one for each name.
 
-    >>> table = Table(("variable", "strength"), [("a", 1.0), ("b", 2.0)], {"strength": Message("nodes.title")})
-    >>> list(paper_panels(table, "en", {}))
+    >>> from ggm_core import node_statistics, toys
+    >>> list(paper_panels(node_statistics(toys.star()).table(), "en", {}))
     ['centrality', 'centrality_z']
     """
     return {
@@ -66,7 +71,8 @@ def _panel(
     if standardised:
         measures = {name: _z_scores(values) for name, values in measures.items()}
         reach = 1.12 * max(1.0, *(np.abs(values).max() for values in measures.values()))
-        across = plots.axis(translate("nodes.z", language), (-reach, reach), nticks=4)
+        tick = max(1, int(0.8 * reach))
+        across = plots.axis(translate("nodes.z", language), (-reach, reach), tickvals=[-tick, 0, tick])
         captions.append(translate("nodes.z_about", language))
     for k, (measure, values) in enumerate(measures.items()):
         colour = theme.SERIES[k % len(theme.SERIES)]

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ggm_core.figures import panels, plots, theme
-from ggm_core.figures.centrality import MOST_ROWS, list_height
+from ggm_core.figures.centrality import MOST_ROWS, MOST_ROWS_ON_PAPER, list_height, wording
 from ggm_core.figures.heatmap import matrix_panel
 from ggm_core.figures.linked import Look
-from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, edge_width, network_panel
 from ggm_core.model.arrays import Array
 from ggm_core.model.graph import Edge
@@ -81,20 +80,19 @@ def frequency_board(result: EdgeDraws, look: Look) -> panels.Board:
     return panels.Board(drawn, panels.Grid(("network frequency",), (1.25, 1), (500,)))
 
 
-def interval_board(result: EdgeDraws, language: str) -> panels.Board:
+def interval_board(result: EdgeDraws, look: Look) -> panels.Board:
     drawn = {
-        "intervals": intervals_panel(result, language),
-        "differences": differences_panel(result, language),
+        "intervals": intervals_panel(result, look),
+        "differences": differences_panel(result, look),
     }
     height = max(480, list_height(len(shown_edges(result))))
     return panels.Board(drawn, panels.Grid(("intervals differences",), (1, 1), (height,)))
 
 
-def design_board(results: Mapping[str, EdgeDraws], language: str) -> panels.Board:
+def design_board(results: Mapping[str, EdgeDraws], look: Look) -> panels.Board:
     """The intervals of the temporal network and of the one between people, side by side."""
     drawn = {
-        name: intervals_panel(result, language, f"stability.intervals_{name}")
-        for name, result in results.items()
+        name: intervals_panel(result, look, f"stability.intervals_{name}") for name, result in results.items()
     }
     height = max(480, *(list_height(len(shown_edges(result))) for result in results.values()))
     return panels.Board(drawn, panels.Grid((" ".join(drawn),), (1,) * len(drawn), (height,)))
@@ -108,34 +106,86 @@ def shown_edges(result: EdgeDraws) -> list[tuple[int, int]]:
     return sorted(((i, j) for i, j in pairs), key=lambda pair: (-own[pair], -result.mean[pair]))
 
 
-def intervals_panel(result: EdgeDraws, language: str, heading: str = "stability.intervals") -> panels.Panel:
-    pairs, title = shown_edges(result), translate(heading, language)
+def intervals_panel(result: EdgeDraws, look: Look, heading: str = "stability.intervals") -> panels.Panel:
+    """Edges that are too many to name on the screen are named on paper, where the figure can grow."""
+    pairs, title = shown_edges(result), translate(heading, look.language)
     if not pairs:
-        return panels.plot(title, None, translate("stability.no_edges", language))
-    cells, labels = tuple(np.array(pairs).T), _labels(result, pairs)
+        return panels.plot(title, None, translate("stability.no_edges", look.language))
+    named = _strongest(result, pairs, MOST_ROWS_ON_PAPER)
+    note = translate("stability.strongest", look.language, count=len(named), total=len(pairs))
+    panel = panels.plot(title, _interval_figure(result, pairs, look, named=len(pairs) <= MOST_ROWS))
+    if len(pairs) > MOST_ROWS:
+        figure = _interval_figure(result, named, look, named=True)
+        panel["paper"] = {"figure": figure, "caption": note if len(named) < len(pairs) else ""}
+    return panel | _wording(result, named, look)
+
+
+def interval_traces(
+    own: Array,
+    mean: Array,
+    ends: tuple[Array, Array],
+    texts: Sequence[str],
+    language: str,
+    *,
+    thin: bool = False,
+) -> list[plots.Trace]:
+    """A row for each estimate, with its bootstrap mean and interval."""
+    interval, average, estimate = (
+        translate(f"stability.{key}", language) for key in ("interval", "mean", "estimate")
+    )
+    heights = range(len(own))
+    return [
+        plots.spans(*ends, theme.tint(theme.NEUTRAL, 0.6), interval, width=2 if thin else 5),
+        plots.dots(mean, heights, theme.GOLD, average, size=3 if thin else 7),
+        plots.with_hover(plots.dots(own, heights, theme.POSITIVE, estimate, size=4 if thin else 8), texts),
+    ]
+
+
+def differences_panel(result: EdgeDraws, look: Look) -> panels.Panel:
+    pairs = _strongest(result, shown_edges(result), _MOST_COMPARED)
+    title = translate("stability.differences", look.language)
+    if len(pairs) < 2:
+        return panels.plot(title, None, translate("stability.no_edges", look.language))
+    low, high = result.differences([(result.names[i], result.names[j]) for i, j in pairs])
+    figure = difference_figure(_labels(result, pairs, look.labels), low, high)
+    caption = translate("stability.differences_about", look.language, count=len(pairs))
+    return panels.plot(title, figure, caption) | _wording(result, pairs, look)
+
+
+def difference_figure(labels: Sequence[str], low: Array, high: Array) -> plots.Figure:
+    """A cell is filled where the interval of the difference between its row and column leaves out zero."""
+    texts = [
+        [
+            theme.plain(f"({a}) − ({b}): [{theme.brief(low[i, j])}, {theme.brief(high[i, j])}]")
+            for j, b in enumerate(labels)
+        ]
+        for i, a in enumerate(labels)
+    ]
+    cells = plots.surface(range(len(labels)), range(len(labels)), (low > 0) | (high < 0), 1.0)
+    cells = plots.with_hover(cells, "") | {
+        "hovertext": texts,
+        "zsmooth": False,
+        "xgap": 1,
+        "ygap": 1,
+        "colorscale": [[0, theme.tint(theme.NEUTRAL, 0.14)], [1, theme.GREEN]],
+    }
+    down = plots.labelled_axis(labels, 10) | {"showgrid": False}
+    across = down | {"range": [-0.6, len(labels) - 0.4], "tickangle": -90}
+    return plots.figure([cells], across, down, square=True)
+
+
+def _interval_figure(
+    result: EdgeDraws, pairs: list[tuple[int, int]], look: Look, *, named: bool
+) -> plots.Figure:
+    cells, language = tuple(np.array(pairs).T), look.language
     own, mean, low, high = (
         matrix[cells] for matrix in (result.estimate, result.mean, result.lower, result.upper)
     )
     texts = [
-        f"{label}: {theme.fixed(r)} [{theme.fixed(a)}, {theme.fixed(b)}], {share:.0%}"
-        for label, r, a, b, share in zip(labels, own, low, high, result.frequency[cells], strict=True)
-    ]
-    few, heights = len(pairs) <= MOST_ROWS, range(len(pairs))
-    traces = [
-        plots.spans(
-            low,
-            high,
-            theme.tint(theme.NEUTRAL, 0.6),
-            translate("stability.interval", language),
-            width=5 if few else 2,
-        ),
-        plots.dots(mean, heights, theme.GOLD, translate("stability.mean", language), size=7 if few else 3),
-        plots.with_hover(
-            plots.dots(
-                own, heights, theme.POSITIVE, translate("stability.estimate", language), size=8 if few else 4
-            ),
-            texts,
-        ),
+        f"{edge}: {theme.fixed(r)} [{theme.fixed(a)}, {theme.fixed(b)}], {share:.0%}"
+        for edge, r, a, b, share in zip(
+            _labels(result, pairs, {}), own, low, high, result.frequency[cells], strict=True
+        )
     ]
     unnamed = plots.axis(
         translate("stability.sorted", language, count=len(pairs)),
@@ -144,45 +194,23 @@ def intervals_panel(result: EdgeDraws, language: str, heading: str = "stability.
         showgrid=False,
         zeroline=False,
     )
-    figure = plots.figure(
-        traces,
+    return plots.figure(
+        interval_traces(own, mean, (low, high), texts, language, thin=not named),
         plots.axis(translate("stability.lagged" if result.directed else "edges.partial", language)),
-        plots.listed_axis(labels, 31, 11) if few else unnamed,
+        plots.labelled_axis(_labels(result, pairs, look.labels)) if named else unnamed,
     )
-    return panels.chart(title, figure)
 
 
-def differences_panel(result: EdgeDraws, language: str) -> panels.Panel:
-    """A cell is filled where the 95% interval of the difference between two edges leaves out zero."""
-    own, pairs = result.estimate, shown_edges(result)
-    strongest = set(sorted(pairs, key=lambda pair: -abs(own[pair]))[:_MOST_COMPARED])
-    pairs, title = [pair for pair in pairs if pair in strongest], translate("stability.differences", language)
-    if len(pairs) < 2:
-        return panels.plot(title, None, translate("stability.no_edges", language))
-    labels = _labels(result, pairs)
-    low, high = result.differences([(result.names[i], result.names[j]) for i, j in pairs])
-    texts = [
-        [
-            theme.plain(f"({a}) − ({b}): [{theme.fixed(low[i, j])}, {theme.fixed(high[i, j])}]")
-            for j, b in enumerate(labels)
-        ]
-        for i, a in enumerate(labels)
-    ]
-    cells = plots.surface(range(len(pairs)), range(len(pairs)), (low > 0) | (high < 0), 1.0)
-    cells = plots.with_hover(cells, "") | {
-        "hovertext": texts,
-        "zsmooth": False,
-        "xgap": 1,
-        "ygap": 1,
-        "colorscale": [[0, theme.tint(theme.NEUTRAL, 0.14)], [1, theme.GREEN]],
-    }
-    down = plots.listed_axis(labels, 31, 10) | {"showgrid": False}
-    across = down | {"range": [-0.6, len(pairs) - 0.4], "tickangle": -90}
-    caption = translate("stability.differences_about", language, count=len(pairs))
-    return panels.chart(title, plots.figure([cells], across, down, square=True), caption)
+def _strongest(result: EdgeDraws, pairs: list[tuple[int, int]], most: int) -> list[tuple[int, int]]:
+    """In the order that they came in."""
+    strongest = set(sorted(pairs, key=lambda pair: -abs(result.estimate[pair]))[:most])
+    return [pair for pair in pairs if pair in strongest]
 
 
-def _labels(result: EdgeDraws, pairs: list[tuple[int, int]]) -> list[str]:
-    labels = labels_for(result.names, 14)
-    link = "→" if result.directed else "—"
-    return [f"{labels[i]} {link} {labels[j]}" for i, j in pairs]
+def _labels(result: EdgeDraws, pairs: list[tuple[int, int]], labels: Mapping[str, str]) -> list[str]:
+    short, link = [labels.get(name, name) for name in result.names], "→" if result.directed else "—"
+    return [f"{short[i]} {link} {short[j]}" for i, j in pairs]
+
+
+def _wording(result: EdgeDraws, pairs: list[tuple[int, int]], look: Look) -> panels.Panel:
+    return wording((result.names[end] for pair in pairs for end in pair), look.labels)

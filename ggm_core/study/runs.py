@@ -1,13 +1,26 @@
 """What a study asks of an analysis, and which finished results answer it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ggm_core.analysis.communities import COMMUNITIES
 from ggm_core.analysis.declaration import Analysis
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import SEED
-from ggm_core.options import Pick
+from ggm_core.options import FOUND, Grouped, Grouping, Pick
 from ggm_core.study.study import Study
+
+
+def communities_in_force(colour: str, groups: Mapping[str, str], fit: Fit) -> Grouped:
+    """Those that a study or a picture has given for the fit's variables, or else the found ones."""
+    given = {name: groups.get(name) for name in fit.model.names}
+    return COMMUNITIES.checked(given if colour == "given" else FOUND)
+
+
+def in_force(study: Study, results: Iterable[Analysis]) -> list[Analysis]:
+    """The results under the study's communities, without those that hold only for others."""
+    regrouped = (one.under(communities_in_force(study.colour, study.groups, one.fit)) for one in results)
+    return [one for one in regrouped if one]
 
 
 def asked(study: Study, kind: type[Analysis], fit: Fit) -> dict[str, Any]:
@@ -15,9 +28,11 @@ def asked(study: Study, kind: type[Analysis], fit: Fit) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for option in (*kind.options, SEED):
         value = study.analyses.get(f"{kind.topic.name}.{option.name}", option.default)
-        values[option.name] = (
-            option.among(option.offered(fit, values), value) if isinstance(option, Pick) else value
-        )
+        if isinstance(option, Pick):
+            value = option.among(option.offered(fit, values), value)
+        if isinstance(option, Grouping):
+            value = communities_in_force(study.colour, study.groups, fit)
+        values[option.name] = value
     return values
 
 
@@ -37,6 +52,8 @@ def question(kind: type[Analysis], options: dict[str, Any]) -> tuple[Any, ...]:
 
 def for_report(study: Study, results: Iterable[Analysis]) -> list[Analysis]:
     """One for each question: the run that is on screen, or else the latest."""
-    ranked = sorted(results, key=lambda one: run_with(one) == asked(study, type(one), one.fit))
+    ranked = sorted(
+        in_force(study, results), key=lambda one: run_with(one) == asked(study, type(one), one.fit)
+    )
     chosen = {question(type(result), run_with(result)): result for result in ranked}
     return sorted(chosen.values(), key=lambda result: result.rank)

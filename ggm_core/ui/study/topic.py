@@ -12,7 +12,7 @@ from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import SEED
 from ggm_core.export.csv_files import table_csv
-from ggm_core.options import Pick
+from ggm_core.options import Choice, Grouping, Option, Pick
 from ggm_core.progress import Progress
 from ggm_core.study import edits, runs
 from ggm_core.study.described import statistics_in_force
@@ -28,7 +28,7 @@ from ggm_core.ui.study.figures import figure_buttons
 from ggm_core.ui.study.options import Field, show_option
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.tables import show_table
-from ggm_core.ui.tab import tab_work
+from ggm_core.ui.tab import notes, tab_work
 from ggm_core.ui.words import language, literal, say, t
 
 # As many buttons as fit on a line.
@@ -67,9 +67,12 @@ def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
         kind = kinds[controls.tabs(topic.name, titles) if len(kinds) > 1 else next(iter(kinds))]
         kind.check(fit)
         options = remembered(
-            "asked", (work.study.analyses, kind, fit), lambda: runs.asked(work.study, kind, fit)
+            "asked",
+            (work.study.analyses, work.study.colour, work.study.groups, kind, fit),
+            lambda: runs.asked(work.study, kind, fit),
         )
-        results = [one for one in work.desk.whole(work.study, picture).current_results if type(one) is kind]
+        finished = [one for one in work.desk.whole(work.study, picture).current_results if type(one) is kind]
+        results = runs.in_force(work.study, finished)
         result = runs.answer(results, kind, options)
         earlier = [
             one
@@ -89,6 +92,7 @@ def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
         else:
             start = partial(_start, work, kind, fit)
             st.button(t("job.run"), icon=":material/play_arrow:", type="primary", on_click=start)
+        detail = _chosen_detail(result) if result else None
     slot = st.empty()
     with st.container():
         ours = job and job.subject == (work.key, fit.settings, options)
@@ -102,9 +106,13 @@ def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
             say(t("job.lost", count=work.desk.results.lost), tone="note")
         if earlier and not result:
             _earlier_runs(work, earlier)
+        if finished and not results and not waiting:
+            say(t("node_stability.other_communities"), tone="note")
     try:
-        if shown := result or _preview(kind, fit, options):
-            _show_findings(work, picture, kind, shown)
+        if result and detail:
+            _show_findings(work, picture, kind, result.details()[detail][1], f"{kind.name}-{detail}")
+        elif shown := result or _preview(kind, fit, options):
+            _show_findings(work, picture, kind, shown, kind.name)
         elif not waiting:
             say(kind.about, t("stability.uses_settings"), tone="lead")
     except GGMError as error:
@@ -118,11 +126,36 @@ def _option_row(work: Open, kind: type[Analysis], fit: Fit, options: dict[str, A
         return edits.analysis_options(kind, {name: tuple(value) if isinstance(value, list) else value})
 
     for option in (*kind.options, SEED):
+        if isinstance(option, Grouping):
+            continue
         offered = option.offered(fit, options) if isinstance(option, Pick) else fit.model.names
         name = f"{kind.topic.name}-{option.name}"
         show_option(
             option, Field(work, name, options[option.name], partial(edit, option.name), offered, inline=True)
         )
+
+
+def _chosen_detail(result: Analysis) -> str | None:
+    """Which of its further findings is shown in place of the result's own."""
+    titles = {name: title.text(language()) for name, (title, _) in result.details().items()}
+    if not titles:
+        return None
+    name, label = f"{result.name}-detail", t("node_stability.show")
+    titles = {result.name: result.title.text(language())} | titles
+    current = noted if (noted := notes().get(name)) in titles else result.name
+    controls.label(label)
+    controls.show(
+        st.selectbox,
+        label,
+        name,
+        current,
+        lambda new: notes().update({name: new}),
+        list(titles),
+        format_func=titles.get,
+        width=230,
+        **controls.BARE,
+    )
+    return None if current == result.name else str(current)
 
 
 def _start(work: Open, kind: type[Analysis], fit: Fit) -> None:
@@ -134,7 +167,8 @@ def _start(work: Open, kind: type[Analysis], fit: Fit) -> None:
     def run(progress: Progress) -> None:
         own = {name: value for name, value in options.items() if name != "seed"}
         result = running.run(kind, fit, own, options["seed"], WORKERS, progress)
-        if not again:
+        # A run that an earlier release saved may lack what this one finds.
+        if not again or again.stored() != result.stored():
             desk.results.add(study, result)
 
     tab_work("jobs", Jobs).start(kind.name, (work.key, fit.settings, options), run)
@@ -152,9 +186,15 @@ def _earlier_runs(work: Open, results: list[Analysis]) -> None:
         say(t("job.earlier"), tone="quiet")
         for place, result in enumerate(results[-_MOST_EARLIER:]):
             values = runs.run_with(result)
-            shown = [one for one in (*result.options, SEED) if not isinstance(one, Pick)]
-            label = " · ".join(f"{one.label.text(language())} {values[one.name]}" for one in shown)
+            shown = [one for one in (*result.options, SEED) if not isinstance(one, Pick | Grouping)]
+            label = " · ".join(
+                f"{one.label.text(language())} {_spelled(one, values[one.name])}" for one in shown
+            )
             work.button(literal(label), f"earlier-{place}", edits.showing(result))
+
+
+def _spelled(option: Option, value: Any) -> str:
+    return option.choices[value].text(language()) if isinstance(option, Choice) else str(value)
 
 
 def _preview(kind: type[Analysis], fit: Fit, options: dict[str, Any]) -> Findings | None:
@@ -165,8 +205,9 @@ def _preview(kind: type[Analysis], fit: Fit, options: dict[str, Any]) -> Finding
         )
 
 
-def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings: Findings) -> None:
-    lang, table = language(), findings.table()
+def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings: Findings, stem: str) -> None:
+    with st.spinner(t("estimate.working")):
+        lang, table = language(), findings.table()
     boards = remembered("findings", (findings, picture, lang), lambda: findings.boards(picture.look(lang)))
     say(*findings.notices, tone="note")
     for place, (name, board) in enumerate(boards.items()):
@@ -181,7 +222,7 @@ def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings:
         f"{kind.name}-{name}": panel
         for board in boards.values()
         for name, panel in board.panels.items()
-        if panel["kind"] in ("network", "matrix")
+        if panel["kind"] in ("network", "matrix") or panel.get("figure")
     }
     labels = {name: t(f"download.{panel['kind']}_of", title=panel["title"]) for name, panel in files.items()}
     figure_buttons(work, files, labels)
@@ -189,4 +230,4 @@ def _show_findings(work: Open, picture: Picture, kind: type[Analysis], findings:
         downloads.report_button(work, picture)
         downloads.save_button(work, picture)
         if table:
-            download(t("download.table"), f"{kind.name}.csv", partial(table_csv, table))
+            download(t("download.table"), f"{stem}.csv", partial(table_csv, table))
