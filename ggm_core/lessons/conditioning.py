@@ -19,7 +19,7 @@ from ggm_core.lessons.drawing import (
     reduced_network,
     two_routes,
 )
-from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.fields import Brush, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import TREND, factor, figures, listed, tex, tex_matrix, tex_set, trend
@@ -202,7 +202,7 @@ LESSON = Lesson(
     "conditioning",
     {
         "height": Steps(-3.0, 3.0, 0.2, 1.4),
-        "brush": OneOf(("A", "B", "C"), "C"),
+        "brush": Brush(("A", "B", "C"), "C"),
         **dict.fromkeys(("pair", "A", "B", "C", "removed"), Variables()),
     },
     {

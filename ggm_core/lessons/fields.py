@@ -41,6 +41,11 @@ class OneOf:
 
 
 @dataclass(frozen=True)
+class Brush(OneOf):
+    """A word that says what the next click does. No picture depends on it."""
+
+
+@dataclass(frozen=True)
 class Variables:
     """Names from the model. ``None`` leaves the choice to the lesson."""
 

@@ -12,7 +12,7 @@ from ggm_core.figures.panels import Grid, Panels, readout
 from ggm_core.lessons import controls
 from ggm_core.lessons.catalogue import textbook
 from ggm_core.lessons.drawing import filled_edges, reduced_network, two_routes
-from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.fields import Brush, OneOf, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage, Sweep
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import SIGN, elided, listed, sign, tex, tex_set
@@ -145,7 +145,7 @@ def _collider() -> tuple[str, dict[str, Any]]:
 LESSON = Lesson(
     "gmrf",
     {
-        "action": OneOf(("ignored", "given"), "ignored"),
+        "action": Brush(("ignored", "given"), "ignored"),
         "matrix": OneOf(("covariance", "precision", "partial_correlation"), "precision"),
         "rows": Steps(3, 10_000, 1, 200),
         "seed": Steps(0, 9999, 1, 1),

@@ -15,7 +15,7 @@ from ggm_core.figures.positions import Positions
 from ggm_core.lessons import controls
 from ggm_core.lessons.conditioning import SETS_GRID
 from ggm_core.lessons.drawing import plain_graph, state_bars, two_routes
-from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.fields import Brush, OneOf, Steps, Variables
 from ggm_core.lessons.lesson import WIDEST_EDGE, Lesson, Question, Scene, Stage
 from ggm_core.lessons.markov import separation_view
 from ggm_core.lessons.recipe import Recipe
@@ -242,7 +242,7 @@ _BINARY_GRID = Grid(("network terms", "network check"), (1, 1.9), (340, 210))
 LESSON = Lesson(
     "hammersley-clifford",
     {
-        "brush": OneOf(("A", "B", "C"), "C"),
+        "brush": Brush(("A", "B", "C"), "C"),
         "chord": Steps(-0.6, 0.6, 0.05, 0.0),
         "triple": Steps(-1.0, 1.0, 0.5, 0.0),
         "noise": Steps(0.0, 0.5, 0.05, 0.0),

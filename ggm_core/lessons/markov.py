@@ -10,7 +10,7 @@ from ggm_core.figures.panels import Grid, Panel, Panels, plot, readout
 from ggm_core.lessons import controls
 from ggm_core.lessons.conditioning import SETS_GRID, conditional_covariance_check
 from ggm_core.lessons.drawing import plain_graph, state_bars
-from ggm_core.lessons.fields import OneOf, Steps, Variables
+from ggm_core.lessons.fields import Brush, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import YES_NO, figures, listed, tex_matrix, tex_set, yes_no
@@ -152,7 +152,7 @@ def _coin() -> tuple[str, dict[str, Any]]:
 LESSON = Lesson(
     "markov",
     {
-        "brush": OneOf(("A", "B", "C"), "C"),
+        "brush": Brush(("A", "B", "C"), "C"),
         "noise": Steps(0.0, 0.5, 0.02, 0.0),
         **dict.fromkeys(("A", "B", "C", "node"), Variables()),
     },

@@ -129,7 +129,8 @@ def uploader(label: str, name: str, receive: Callable[[str, bytes], None], **opt
     key = shown.key
 
     def received() -> None:
-        if file := internals.state()[key]:
+        # The browser may report an upload again after it has been taken and released.
+        if key == shown.key and (file := internals.state()[key]):
             shown.edition += 1
             receive(file.name, file.getvalue())
             internals.release_upload(file.file_id)

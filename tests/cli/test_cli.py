@@ -207,3 +207,8 @@ def test_serving_a_class_says_who_can_reach_it():
     )
     assert "No other computer" in alone and "http://192.0.2.7:8501" in students and "no password" in warning
     assert not [host for host in reachable_hosts("0.0.0.0") if host.startswith(("127.", "0."))]
+
+
+def test_two_items_can_be_merged(marks, capsys):
+    found = record(capsys, "estimate", marks, "--merge", "mechanics,vectors")
+    assert found["variables"] == ["mechanics + vectors", "algebra", "analysis", "statistics"]
