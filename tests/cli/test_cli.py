@@ -176,7 +176,7 @@ def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
         ("--port 0 estimate marks.csv", "--port"),
         ("--host localhost --no-browser stability marks.csv", "--host"),
         ("estimate marks.csv --node-size strength", "--node-size"),
-        ("stability marks.csv --communities found", "--communities"),
+        ("stability marks.csv --node-size strength", "--node-size"),
         ("estimate marks.csv --sheet Marks", "sheet"),
         ("estimate marks.csv --alpha 0.1", "alpha"),
         ("estimate marks.csv --graph-from-data", "graph_from_data"),
