@@ -13,7 +13,7 @@ from ggm_core.analysis import resampling, units
 from ggm_core.analysis.communities import COMMUNITIES, given_by
 from ggm_core.analysis.declaration import Analysis, Findings, register_analysis
 from ggm_core.analysis.draws import Draws, packed
-from ggm_core.analysis.node_draws import Membership, NodeDraws
+from ggm_core.analysis.node_draws import CHRISTENSEN_2021, Membership, NodeDraws
 from ggm_core.analysis.nodes import STATISTICS, Nodes, node_statistics
 from ggm_core.analysis.running import Subject, run
 from ggm_core.analysis.topics import STABILITY
@@ -48,7 +48,7 @@ class Bootstrap(Analysis):
     title = Message("stability.part.edges")
     about = Message("stability.about.edges")
     options = (resampling.trial_count("resamples", Message("stability.resamples")), COMMUNITIES)
-    sources = (resampling.EPSKAMP_2018,)
+    sources = (resampling.EPSKAMP_2018, CHRISTENSEN_2021)
     rank = 1
 
     fit: Fit

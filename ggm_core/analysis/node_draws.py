@@ -17,6 +17,10 @@ from ggm_core.model.arrays import Array, frozen
 from ggm_core.tables import Table
 from ggm_core.text import Message
 
+CHRISTENSEN_2021 = (
+    "Christensen, A. P. and Golino, H. (2021). Estimating the stability of psychological dimensions via "
+    "bootstrap exploratory graph analysis: a Monte Carlo simulation and tutorial. Psych, 3, 479–500."
+)
 # A search for communities costs more than most fits. This many give a share to a standard error of 0.035.
 _MOST_SEARCHES = 200
 # Christensen and Golino (2021) call an item unstable below about this share.

@@ -104,8 +104,8 @@ def _exports(options: argparse.Namespace, picture: Picture) -> dict[Destination,
     own = files.data_files(picture) | figure_files(picture, options.lang)
     makers = {_exported(options, name): make for name, make in own.items()}
     for name, content in files.result_files(picture.current_results).items():
-        # An analysis names its own columns, so its earlier export is known by the start of its header.
-        header = re.escape(content.splitlines()[0][:100])
+        # An earlier export is known by its first two columns, since later ones may name groups.
+        header = re.escape(b",".join(content.splitlines()[0].split(b",")[:2]))
         makers[Destination(Path(options.export, name), header)] = partial(bytes, content)
     return makers
 

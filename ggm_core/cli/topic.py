@@ -67,7 +67,7 @@ def _plan(
     usual = {option.name: option.default for option in kind.options}
     grouped = {option.name: communities for option in kind.options if isinstance(option, Grouping)}
     chosen = usual | flags.given(options, usual) | grouped
-    plan = [running.checked_options(kind, own) for own in kind.runs(fit, chosen)]
+    plan = [running.checked_options(kind, own) for own in kind.runs(fit, vars(options) | chosen)]
     for own in plan[1:]:
         kind.preview(fit, own, outputs.progress)
     return plan

@@ -57,7 +57,8 @@ def result_panels(picture: Picture, language: str) -> Panels:
     for result in picture.current_results:
         runs[result.name] += 1
         stem = result.name if runs[result.name] == 1 else f"{result.name}-{runs[result.name]}"
-        for place, board in enumerate(result.boards(look).values(), 1):
+        shown = [result, *(detail for _, detail in result.details().values())]
+        for place, board in enumerate((board for one in shown for board in one.boards(look).values()), 1):
             for name, panel in board.panels.items():
                 if _is_figure(panel):
                     found[f"{stem}-{name}" + (f"-{place}" if f"{stem}-{name}" in found else "")] = panel

@@ -73,13 +73,13 @@ def data_files(picture: Picture) -> Files:
 
 
 def result_files(results: Iterable[Analysis]) -> dict[str, bytes]:
-    """The table of each result that has one. Those of one analysis are numbered from the second."""
+    """The tables of the results and their details. Runs of one analysis are numbered from the second."""
     files, seen = {}, Counter[str]()
     for result in results:
-        if table := result.table():
-            seen[result.name] += 1
-            number = "" if seen[result.name] == 1 else f"-{seen[result.name]}"
-            files[f"{result.name}{number}.csv"] = table_csv(table)
+        seen[result.name] += 1
+        stem = result.name if seen[result.name] == 1 else f"{result.name}-{seen[result.name]}"
+        shown = {stem: result, **{f"{stem}-{name}": one for name, (_, one) in result.details().items()}}
+        files |= {f"{name}.csv": table_csv(table) for name, one in shown.items() if (table := one.table())}
     return files
 
 
