@@ -20,18 +20,46 @@ _MOST_ROWS = 20_000
 _BLANKS_SEED = 2**31 - 1
 
 
-def explanation(model: Gaussian, pair: Edge, estimated: bool = False) -> Message:
-    """In an ``estimated`` model a missing edge is a lack of support, not a proof of independence."""
-    i, j = positions(model.names, pair)
-    marginal, partial = float(model.correlation[i, j]), float(model.partial_correlation[i, j])
+def explanation(
+    model: Gaussian, pair: Edge, estimated: bool = False, measured: tuple[float, float] | None = None
+) -> Message:
+    """In an ``estimated`` model a missing edge is a lack of support, not a proof of independence.
+
+    ``measured`` has the two correlations of the data in a plot. Where the fit's differ, it tells both.
+    """
+    marginal, partial = _correlations(model, pair)
     if partial == 0:
-        case = "unsupported" if estimated else "independent" if marginal == 0 else "explained"
+        case = "unsupported" if estimated or measured else "independent" if marginal == 0 else "explained"
     elif marginal == 0:
         case = "induced"
     else:
         case = "flipped" if marginal * partial < 0 else "direct"
-    numbers = {"marginal": theme.brief(marginal), "partial": theme.brief(partial)}
-    return Message(f"pair.{case}", {"a": pair[0], "b": pair[1], **numbers})
+    numbers = {"a": pair[0], "b": pair[1], "marginal": theme.brief(marginal), "partial": theme.brief(partial)}
+    if measured:
+        raw, left = map(theme.fixed, measured)
+        if (raw, left) != (numbers["marginal"], numbers["partial"]):
+            verdict = Message(f"pair.fitted.{case}")
+            return Message("pair.measured", numbers | {"raw": raw, "left": left, "verdict": verdict})
+    return Message(f"pair.{case}", numbers)
+
+
+def _correlations(model: Gaussian, pair: Edge) -> tuple[float, float]:
+    i, j = positions(model.names, pair)
+    return float(model.correlation[i, j]), float(model.partial_correlation[i, j])
+
+
+def _standardised(points: Array) -> Array:
+    return np.asarray((points - points.mean(0)) / np.maximum(points.std(0), 1e-300))
+
+
+def _measured(points: Array) -> float:
+    return float(_standardised(points).prod(axis=1).mean())
+
+
+def _correlating_at(points: Array, r: float) -> Array:
+    """Simulated points, sheared to have exactly the correlation that they are there to show."""
+    x, y = _standardised(points).T
+    return np.column_stack([x, r * x + np.sqrt(1 - r * r) * _standardised(y - np.mean(x * y) * x)])
 
 
 def pair_points(model: Gaussian, pair: Edge, rows: Array) -> tuple[Array, Array]:
@@ -65,7 +93,7 @@ def pair_panel(
     estimated: bool = False,
     points: str = "raw",
 ) -> panels.Panel:
-    """Without ``rows``, the scatter plots show a sample from the model, and the title says so.
+    """Without ``rows``, the scatter plots show points with the model's correlations, and the title says so.
 
     ``points`` says what the rows are: "raw", "adjusted", "scores", or the "answers" to latent variables.
     Answers correlate less than what lies behind them, so their lines are the model's.
@@ -73,13 +101,18 @@ def pair_panel(
     if pair is None:
         return panels.plot(translate("pair.title", language), None, translate("pair.invite", language))
     raw, left = pair_points(model, pair, model.sample(_SIMULATED) if rows is None else rows)
-    title = "pair.simulated" if rows is None else "pair.title"
-    slopes: tuple[float | None, float | None] = (None, None)
+    title, slopes, measured = "pair.title", None, None
+    if rows is None:
+        title, slopes = "pair.simulated", _correlations(model, pair)
+        raw, left = _correlating_at(raw, slopes[0]), _correlating_at(left, slopes[1])
     if points == "answers":
-        i, j = positions(model.names, pair)
-        title, slopes = "pair.latent", (model.correlation[i, j], model.partial_correlation[i, j])
-    figure = scatter_pair(raw, left, pair, language, kind=points, slopes=slopes) if len(raw) > 2 else None
-    return panels.plot(translate(title, language), figure, explanation(model, pair, estimated).text(language))
+        title, slopes = "pair.latent", _correlations(model, pair)
+    figure = None
+    if len(raw) > 2:
+        figure = scatter_pair(raw, left, pair, language, kind=points, slopes=slopes)
+        measured = None if slopes else (_measured(raw), _measured(left))
+    caption = explanation(model, pair, estimated, measured).text(language)
+    return panels.plot(translate(title, language), figure, caption)
 
 
 def scatter_pair(
@@ -89,19 +122,18 @@ def scatter_pair(
     language: str,
     most: int = 1000,
     kind: str = "raw",
-    slopes: tuple[float | None, float | None] = (None, None),
+    slopes: tuple[float, float] | None = None,
 ) -> plots.Figure:
     """Two plots side by side, each standardised, with its least-squares line unless ``slopes`` are given.
 
     The line uses every point. Only ``most`` are drawn, as more would fill so small a plot solid.
     """
     traces, notes = [], []
-    for points, suffix, key, slope in (
-        (raw, "", f"pair.{kind}", slopes[0]),
-        (left, "2", "pair.residual", slopes[1]),
-    ):
-        x, y = ((points - points.mean(0)) / np.maximum(points.std(0), 1e-300)).T
-        r = float(np.mean(x * y) if slope is None else slope)
+    first, second = slopes or (_measured(raw), _measured(left))
+    # A model's value is written as its cell and its sentence write it.
+    written = theme.brief if slopes else theme.fixed
+    for points, suffix, key, r in ((raw, "", f"pair.{kind}", first), (left, "2", "pair.residual", second)):
+        x, y = _standardised(points).T
         step = -(-len(x) // most)
         dots = plots.cloud(np.c_[x, y][::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
         fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)
@@ -113,7 +145,7 @@ def scatter_pair(
             "y": 1,
             "yanchor": "bottom",
         }
-        notes.append({"text": translate(key, language, r=theme.fixed(r)), "showarrow": False, **place})
+        notes.append({"text": translate(key, language, r=written(r)), "showarrow": False, **place})
     a, b = labels_for(pair, 16)
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True, "zeroline": False}
     # Of 1,000 standard normal values, fewer than one is expected beyond this.

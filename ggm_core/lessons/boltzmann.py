@@ -1,5 +1,6 @@
 """Topic 2: generating distributions from a radius and a direction, or from an energy."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -25,7 +26,7 @@ _SWEEPS = 3000
 
 def springs(stage: Stage) -> Panels:
     temperature, names = stage["temperature"], stage.model.names
-    hot = boltzmann.at_temperature(stage.model, temperature)
+    hot = boltzmann.at_temperature(stage.shown, temperature)
     chain = boltzmann.gibbs_chain(hot, _SWEEPS, seed=1)
     i, j = (names.index(name) for name in stage.pair)
     # The first sweeps, one coordinate at a time.
@@ -36,7 +37,7 @@ def springs(stage: Stage) -> Panels:
         plots.line(*walk, theme.POSITIVE, width=1.5),
         ellipse(hot.marginal(stage.pair), 2),
     ]
-    across, up = pair_axes(boltzmann.at_temperature(stage.model, 1).marginal(stage.pair), 5)
+    across, up = pair_axes(boltzmann.at_temperature(stage.shown, 1).marginal(stage.pair), 5)
 
     counts = np.unique(np.geomspace(1, _SWEEPS, 60).astype(int))
     curves, rows = [], []
@@ -50,12 +51,12 @@ def springs(stage: Stage) -> Panels:
             plots.line([1, _SWEEPS], [target] * 2, colour, dash="dot"),
         ]
         rows.append((f"{label} ({listed(list(dict.fromkeys((names[i], names[k]))))})", target, running[-1]))
-    energy = np.mean((chain @ stage.model.precision * chain).sum(axis=1)) / 2
+    energy = np.mean((chain @ stage.shown.precision * chain).sum(axis=1)) / 2
     rows.append((stage.t("energy"), len(names) * temperature / 2, energy))
     sweeps = plots.axis(stage.t("sweeps"), type="log", dtick=1)
-    linked = stage.linked(model=hot)
-    if stage.view.scale == "units":
-        linked["sigma"]["title"], linked["omega"]["title"] = stage.t("sigma"), stage.t("omega")
+    # Any standardising is done at T = 1. To do it again would undo the heat in the matrices alone.
+    linked = replace(stage, view=replace(stage.view, scale="units")).linked(model=hot)
+    linked["sigma"]["title"], linked["omega"]["title"] = stage.t("sigma"), stage.t("omega")
     return {
         **linked,
         "cloud": plot(stage.t("walk"), plots.figure(traces, across, up)),
@@ -167,7 +168,7 @@ def spins(stage: Stage) -> Panels:
 
 def numbers(stage: Stage) -> dict[str, Any]:
     i = stage.model.names.index(stage.pair[0])
-    variance, spin, field = stage.model.covariance[i, i], stage["spin_temperature"], stage["field"]
+    variance, spin, field = stage.shown.covariance[i, i], stage["spin_temperature"], stage["field"]
     return {
         "n": stage["n"],
         "i": i + 1,

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from ggm_core.errors import GGMError
 from ggm_core.figures.linked import View
 from ggm_core.lessons.fields import Field
@@ -93,7 +95,8 @@ class Classroom:
     def renaming(self, old: str, new: str) -> "Classroom":
         shelf = self.shelf.built(self.shelf.recipe.renamed(old, new))
         pinned = {name: place for name, place in shelf.pinned.items() if name not in (old, new)}
-        return self._then(shelf.pinning(pinned | ({new: shelf.pinned[old]} if old in shelf.pinned else {})))
+        room = self._then(shelf.pinning(pinned | ({new: shelf.pinned[old]} if old in shelf.pinned else {})))
+        return room._following(self.shelf.recipe.model)
 
     def pinned(self, scope: str) -> FrozenMap[Place]:
         return (
@@ -123,7 +126,26 @@ class Classroom:
 
     def moved(self, by: int) -> "Classroom":
         """Undo is −1, and redo +1."""
-        return replace(self, at=self.at + by) if self.can_move(by) else self
+        if not self.can_move(by):
+            return self
+        return replace(self, at=self.at + by)._following(self.shelf.recipe.model)
+
+    def _following(self, before: Gaussian) -> "Classroom":
+        """If the model is ``before`` with one node renamed, that node stays chosen on every page."""
+        after = self.shelf.recipe.model
+        if not np.array_equal(before.precision, after.precision):
+            return self
+        renamed = [names for names in zip(before.names, after.names, strict=True) if names[0] != names[1]]
+        if len(renamed) != 1:
+            return self
+        ((old, new),) = renamed
+        # Both ways, or a choice left from an earlier node of the new name would pass to this one.
+        swap, room = {old: new, new: old}, self
+        for page, chosen in self.settings.items():
+            for setting, names in chosen.items():
+                if isinstance(names, tuple):
+                    room = room.setting(page, **{setting: tuple(swap.get(name, name) for name in names)})
+        return room
 
     def _placing(self, scope: str, pinned: FrozenMap[Place]) -> "Classroom":
         if scope == self.shelf.recipe.scope:

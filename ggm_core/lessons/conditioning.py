@@ -7,11 +7,11 @@ import numpy as np
 
 from ggm_core.figures import plots, theme
 from ggm_core.figures.heatmap import Block
-from ggm_core.figures.linked import matrix_panels
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Grid, Panel, Panels, plot, readout
 from ggm_core.lessons import controls
 from ggm_core.lessons.drawing import (
+    derived_matrix,
     ellipse,
     filled_edges,
     over_linked_view,
@@ -27,12 +27,13 @@ from ggm_core.model import toys
 from ggm_core.model.gaussian import Gaussian
 
 SETS_GRID = Grid(("network sigma omega", "network partial check"), (1.3, 1, 1.15), (268, 268))
+GIVEN_GRID = Grid(("network sigma omega", "network check given"), (1.2, 1.15, 1), (268, 268))
 
 
 def _sliced(stage: Stage) -> tuple[Gaussian, float, float, float, Gaussian]:
-    """The pair, the second's value, the first's conditional mean and variance from Σ, and its law from Ω."""
+    """The pair alone, the second's value, the first's mean and variance from Σ, and its law from their Ω."""
     a, b = stage.pair
-    pair = stage.model.marginal([a, b])
+    pair = stage.shown.marginal([a, b])
     (s11, s12), (_, s22) = pair.covariance
     value = pair.mean[1] + stage["height"] * np.sqrt(s22)
     mean = pair.mean[0] + s12 / s22 * (value - pair.mean[1])
@@ -41,7 +42,7 @@ def _sliced(stage: Stage) -> tuple[Gaussian, float, float, float, Gaussian]:
         float(value),
         float(mean),
         float(s11 - s12**2 / s22),
-        stage.model.condition({b: value}).marginal([a]),
+        pair.condition({b: value}),
     )
 
 
@@ -80,26 +81,43 @@ def slicing(stage: Stage) -> Panels:
         (stage.t("variance"), variance, conditional.covariance[0, 0]),
     ]
     names = {"a": listed(pair.names[:1]), "b": listed(pair.names[1:])}
-    verdict = stage.t("slice_verdict", before=float(pair.covariance[0, 0]), after=variance, **names)
+    (s11, s12), (_, s22) = pair.covariance
+    first, whole = pair.names[:1], stage.shown.precision[(stage.model.names.index(pair.names[0]),) * 2]
+    cells = {"s11": s11, "s12": abs(s12), "s22": s22, "w11": pair.precision[0, 0], "after": variance}
+    cells |= {"whole": whole, "least": 1 / whole}
+    verdict = stage.t(
+        "slice_verdict" if len(stage.model.names) > 2 else "slice_verdict_two",
+        **{name: theme.brief(cell) for name, cell in cells.items()},
+        **names,
+    )
+    panels = stage.linked(blocks={"sigma": [Block(pair.names, pair.names, theme.GREEN)]})
     return {
-        **stage.linked(),
+        **panels,
+        "omega": panels["omega"] | {"title": stage.t("whole_omega")},
+        "pair_omega": derived_matrix(
+            stage,
+            stage.t("pair_omega"),
+            stage.t("ignored_symbol"),
+            pair.precision,
+            pair.names,
+            [Block(first, first, theme.PURPLE)],
+        ),
         "joint": plot(stage.t("joint"), plots.figure(joint, across, up)),
         "slice": plot(
             stage.t("slice", value=figures(value, 3), **names),
             plots.figure(curves, across, plots.axis(stage.common("density"), (0, 1.15 * peak))),
         ),
-        "check": two_routes(stage, ("sigma", "omega"), rows, verdict),
+        "check": two_routes(stage, ("sigma", "pair"), rows, verdict),
     }
 
 
-def conditional_covariance_check(
-    stage: Stage, verdict: str, tone: str = "plain", variances: bool = False
+def _conditional_covariance_check(
+    stage: Stage, given: Gaussian, verdict: str, tone: str, variances: bool
 ) -> Panel:
     """Entries of Σ_{AB·C} by the Schur complement, and from the inverse of Ω with C struck out."""
-    model, (a, b, c) = stage.model, controls.sets(stage)
+    model, (a, b, c) = stage.shown, controls.sets(stage)
     if not a or not b:
         return readout(stage.common("check"), verdict=stage.common("need_sets"))
-    given = model.condition(dict.fromkeys(c, 0.0))
     entries = list(product(a, b))
     if variances:
         entries.insert(0, (a[0], a[0]))
@@ -115,11 +133,30 @@ def conditional_covariance_check(
     return two_routes(stage, ("sigma", "omega"), rows, verdict, tone) | {"title": title}
 
 
+def given_panels(
+    stage: Stage, marks: Marks, verdict: str, tone: str = "plain", variances: bool = False
+) -> Panels:
+    """For ``GIVEN_GRID``: the blocks of Σ and Ω that the two routes use, and the inverse of Ω's."""
+    a, b, c = controls.sets(stage)
+    # If C is everything, there is nothing to invert, and the check asks for A and B.
+    given = stage.shown.condition(dict.fromkeys(c if len(c) < len(stage.model.names) else (), 0.0))
+    outlines = controls.set_blocks(stage) | {"omega": [Block(given.names, given.names, theme.GREEN)]}
+    return {
+        **stage.linked(marks, outlines),
+        "given": derived_matrix(
+            stage,
+            stage.common("inverse"),
+            stage.common("inverse_symbol"),
+            given.covariance,
+            given.names,
+            [Block(a, b, theme.GOLD)],
+        ),
+        "check": _conditional_covariance_check(stage, given, verdict, tone, variances),
+    }
+
+
 def blocks(stage: Stage) -> Panels:
-    remaining = [name for name in stage.model.names if name not in controls.sets(stage)[2]]
-    outlines = controls.set_blocks(stage) | {"omega": [Block(remaining, remaining, theme.GREEN)]}
-    check = conditional_covariance_check(stage, stage.t("blocks_verdict"), variances=True)
-    return {**stage.linked(controls.set_marks(stage), outlines), "check": check}
+    return given_panels(stage, controls.set_marks(stage), stage.t("blocks_verdict"), variances=True)
 
 
 def _removed(stage: Stage) -> tuple[str, ...]:
@@ -136,7 +173,7 @@ def pick_removed(stage: Stage, names: list[str]) -> Stage:
 
 
 def removal(stage: Stage) -> Panels:
-    model, gone = stage.model, _removed(stage)
+    model, gone = stage.shown, _removed(stage)
     remaining = [name for name in model.names if name not in gone]
     marks = Marks(fills=dict.fromkeys(gone, controls.SET_COLOURS["C"]))
     panels = stage.linked(marks, {"omega": [Block(remaining, remaining, theme.GREEN)]})
@@ -147,23 +184,19 @@ def removal(stage: Stage) -> Panels:
         filled = [
             Block([u], [v]) for edge in filled_edges(model, reduced)[:60] for u, v in (edge, edge[::-1])
         ]
-        omega = matrix_panels(
-            reduced, stage.view, stage.arrangement.order, stage.language, {"omega": filled}
-        )["omega"]
         panels[f"{key}_graph"] = reduced_network(
             stage, stage.t(f"{key}_graph", names=listed(gone, 2)), reduced, marks
         )
-        panels[f"{key}_omega"] = omega | {
-            "title": stage.t(f"{key}_omega"),
-            "symbol": stage.t(f"{key}_symbol"),
-        }
+        panels[f"{key}_omega"] = derived_matrix(
+            stage, stage.t(f"{key}_omega"), stage.t(f"{key}_symbol"), reduced.precision, reduced.names, filled
+        )
     return panels
 
 
 def numbers(stage: Stage) -> dict[str, Any]:
     pair, value, mean, variance, _ = _sliced(stage)
     (s11, s12), (_, s22) = pair.covariance
-    model, (a, b, c) = stage.model, controls.sets(stage)
+    model, (a, b, c) = stage.shown, controls.sets(stage)
     if not a or not b:
         a, b, c = controls.sets(stage.but(A=None))
     before, after = model.conditional_covariance(a, b), model.conditional_covariance(a, b, c)
@@ -172,11 +205,12 @@ def numbers(stage: Stage) -> dict[str, Any]:
         **{name: factor(number) for name, number in scalars.items()},
         **{name: model.names.index(variable) + 1 for name, variable in zip("ij", pair.names, strict=True)},
         **{name: tex_set(stage, part) for name, part in zip("ABC", (a, b, c), strict=True)},
+        "w11": tex(pair.precision[0, 0]),
         "value": tex(value),
         "mean": tex(mean),
         "variance": tex(variance),
         "before": tex_matrix(before),
-        "explained": tex_matrix(before - after),
+        "explained": tex_matrix(np.where(np.isclose(before, after, rtol=1e-12, atol=0), 0, before - after)),
         "after": tex_matrix(after),
     }
 
@@ -207,13 +241,13 @@ LESSON = Lesson(
     },
     {
         "slice": Scene(
-            over_linked_view("joint slice check"),
+            over_linked_view("joint slice check", "network sigma pair_omega omega"),
             slicing,
             "height",
             pick=controls.pick_pair,
             selected=controls.chosen_pair,
         ),
-        "blocks": Scene(SETS_GRID, blocks, controls.model_sweep, ("brush",), pick=controls.pick_into_set),
+        "blocks": Scene(GIVEN_GRID, blocks, controls.model_sweep, ("brush",), pick=controls.pick_into_set),
         "removal": Scene(
             Grid(
                 ("network given_graph ignored_graph", "omega given_omega ignored_omega"),

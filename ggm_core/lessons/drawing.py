@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ggm_core.figures import plots, theme
+from ggm_core.figures.heatmap import Block, matrix_panel
 from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.panels import Grid, Panel, readout
@@ -17,9 +18,9 @@ from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.graph import Graph
 
 
-def over_linked_view(top_row: str) -> Grid:
+def over_linked_view(top_row: str, bottom_row: str = "network sigma omega partial") -> Grid:
     """A row of two, three or four equal cells above the network and the three matrices."""
-    rows = (top_row.split(), ["network", "sigma", "omega", "partial"])
+    rows = (top_row.split(), bottom_row.split())
     return Grid(tuple(" ".join(np.repeat(row, 12 // len(row))) for row in rows), (1,) * 12, (288, 250))
 
 
@@ -35,6 +36,15 @@ def two_routes(
     table = [["", *(stage.common(f"route.{route}") for route in routes)]]
     table += [[label, figures(first, digits), figures(second, digits)] for label, first, second in rows]
     return readout(stage.common("check"), table, verdict, tone)
+
+
+def derived_matrix(
+    stage: Stage, title: str, symbol: str, matrix: Array, names: Sequence[str], blocks: Sequence[Block] = ()
+) -> Panel:
+    """A matrix worked out from those on show, in their order, and never rescaled."""
+    order = [name for name in stage.arrangement.order if name in names]
+    places = [names.index(name) for name in order]
+    return matrix_panel(title, symbol, matrix[np.ix_(places, places)], order, blocks)
 
 
 def ellipse(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ggm_core.figures import plots, theme
+from ggm_core.figures.heatmap import Block
 from ggm_core.figures.panels import Grid, Panels, plot
 from ggm_core.lessons.controls import chosen_pair, pick_pair
 from ggm_core.lessons.drawing import ellipse, over_linked_view, pair_axes, two_routes
@@ -26,7 +27,7 @@ def _law(name: str, p: int) -> RadialLaw:
 
 
 def laws(stage: Stage) -> Panels:
-    model = stage.model
+    model = stage.shown
     size, places = len(model.names), [model.names.index(name) for name in stage.pair]
     law, pair = _law(stage["law"], size), model.marginal(stage.pair)
     rows = elliptical_sample(model, law, max(20 * size, 100_000 // size), seed=5)
@@ -50,7 +51,7 @@ def laws(stage: Stage) -> Panels:
     ]
     normal = law.family == "normal"
     verdict = stage.t("normal_verdict" if normal else "other_verdict")
-    linked = stage.linked()
+    linked = stage.linked(blocks={"sigma": [Block(stage.pair, stage.pair, theme.GREEN)]})
     if stage.view.scale == "units":
         linked["sigma"]["title"] = stage.t("sigma")
     return {
@@ -119,7 +120,7 @@ def variance_bands(stage: Stage) -> Panels:
 
 
 def numbers(stage: Stage) -> dict[str, Any]:
-    size = len(stage.model.names)
+    size = 2 if stage["scene"] == "spread" else len(stage.model.names)
     law = _law(stage["law"], size)
     low, high = conditional_variance(_law(stage["law"], 2), [0, 1.5])
     square = tex(size * law.covariance_factor)

@@ -17,7 +17,6 @@ from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage, Sweep
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import SIGN, elided, listed, sign, tex, tex_set
 from ggm_core.model import toys
-from ggm_core.model.editing import with_edge_toggled
 from ggm_core.model.gaussian import Gaussian
 from ggm_core.model.scaling import deviance
 
@@ -37,7 +36,13 @@ def explore(stage: Stage) -> Panels:
             [a, b], [a, b], [name for name in model.names if name not in (a, b)]
         )
         partial = model.partial_correlation[model.names.index(a), model.names.index(b)]
-        rows.append((f"r({listed([a, b])})", left[0, 1] / np.sqrt(left[0, 0] * left[1, 1]), partial))
+        rows.append(
+            (
+                stage.t("given_rest", pair=listed([a, b])),
+                left[0, 1] / np.sqrt(left[0, 0] * left[1, 1]),
+                partial,
+            )
+        )
     zeros = {
         key: int(np.count_nonzero(matrix == 0)) // 2
         for key, matrix in (("sigma", model.covariance), ("omega", model.precision))
@@ -66,15 +71,13 @@ def build(stage: Stage) -> Panels:
 
 
 def pick_to_build(stage: Stage, names: list[str]) -> Stage:
-    """Two nodes in turn, or a cell, toggle their edge."""
+    """Two nodes in turn, a cell or an edge choose a pair, and join it if it has no edge."""
     first = stage.names("first")
     if len(names) == 1:
         if not first or first[0] == names[0]:
             return stage.but(first=None if first else tuple(names))
         names = [first[0], names[0]]
-    return stage.but(
-        stage.recipe.holding(with_edge_toggled(stage.model, *names)), pair=tuple(names), first=None
-    )
+    return stage.but(stage.recipe.joining(*names), pair=tuple(names), first=None)
 
 
 def _roles(stage: Stage) -> dict[str, tuple[str, ...]]:
@@ -122,11 +125,16 @@ def reduce(stage: Stage) -> Panels:
 
 
 def numbers(stage: Stage) -> dict[str, Any]:
-    model = stage.model
-    i, j = (model.names.index(name) for name in stage.pair)
+    """Of the model in the matrices, which may be what is left. Its nodes keep their numbers."""
+    model = _reduced(stage.model, _roles(stage)) if stage["scene"] == "reduce" else stage.model
+    if stage.view.scale == "standard":
+        model = model.standardised()
+    pair = stage.pair if set(stage.pair) <= set(model.names) else (model.names[0], model.names[:2][-1])
+    cell = tuple(model.names.index(name) for name in pair)
+    i, j = (stage.model.names.index(name) + 1 for name in pair)
     edges = elided([tex_set(stage, edge) for edge in model.graph.edges[:8]], 7, r"\dots")
-    entries = {"omega": tex(model.precision[i, j]), "partial": tex(model.partial_correlation[i, j])}
-    return {"p": len(model.names), "edges": r",\ ".join(edges), "i": i + 1, "j": j + 1, **entries}
+    entries = {"omega": tex(model.precision[cell]), "partial": tex(model.partial_correlation[cell])}
+    return {"p": len(model.names), "edges": r",\allowbreak\ ".join(edges), "i": i, "j": j, **entries}
 
 
 def _edges_of(model: Gaussian) -> tuple[str, dict[str, Any]]:

@@ -41,7 +41,7 @@ def _lit(stage: Stage, potentials: tuple[Potential, ...]) -> list[Potential]:
 
 
 def cliques(stage: Stage) -> Panels:
-    model = stage.model
+    model = stage.shown
     potentials, log_z = clique_potentials(model)
     lit = list(zip(_lit(stage, potentials), _COLOURS, strict=False))
     marks = Marks(
@@ -106,7 +106,7 @@ def splitting(stage: Stage) -> Panels:
             factors = elided([f"ψ({listed(clique, 3)})" for clique in found[:4]], 3, "…")
             rows.append([stage.t(sides[side][1]), " ".join(factors)])
         verdict = stage.t(
-            "split", largest=figures(float(abs(stage.model.conditional_covariance(a, b, c)).max()))
+            "split", largest=figures(float(abs(stage.shown.conditional_covariance(a, b, c)).max()))
         )
     return {**stage.linked(marks), "check": readout(stage.t("factors"), rows, verdict, tone)}
 
@@ -208,12 +208,12 @@ def spins(stage: Stage) -> Panels:
 
 
 def numbers(stage: Stage) -> dict[str, Any]:
-    potentials, log_z = clique_potentials(stage.model)
+    potentials, log_z = clique_potentials(stage.shown)
     first = _lit(stage, potentials)[0]
     y = [f"y_{{{place + 1}}}" for place in first.places]
     terms = [(-first.matrix[k, k] / 2, f"{y[k]}^2") for k in range(len(y))]
     terms += [(-first.matrix[k, m], y[k] + y[m]) for k, m in combinations(range(len(y)), 2)]
-    factors = [rf"\,\psi_{{{tex_set(stage, potential.clique)}}}" for potential in potentials[:7]]
+    factors = [rf"\,\allowbreak\psi_{{{tex_set(stage, potential.clique)}}}" for potential in potentials[:7]]
     return {
         "factors": "".join(elided(factors, 6, r"\cdots")),
         "clique": tex_set(stage, first.clique),

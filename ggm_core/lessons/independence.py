@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ggm_core.figures import plots, theme
+from ggm_core.figures.heatmap import Block
 from ggm_core.figures.panels import Panels, plot
 from ggm_core.lessons import controls
 from ggm_core.lessons.drawing import over_linked_view, pair_axes, two_routes
@@ -13,6 +14,7 @@ from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage, Sweep
 from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import TREND, YES_NO, factor, listed, tex, trend, yes_no
 from ggm_core.model import toys
+from ggm_core.model.editing import with_entry
 from ggm_core.model.factorisation import density_slice
 from ggm_core.model.gaussian import Gaussian
 
@@ -22,12 +24,19 @@ def cross_term(stage: Stage) -> Sweep:
     i, j = (stage.model.names.index(name) for name in stage.pair)
     scale = np.sqrt(stage.model.precision[i, i] * stage.model.precision[j, j])
     label = stage.t("cross", pair=listed(stage.pair))
-    sweep = controls.weight_sweep(stage, label, lambda r: theme.brief(-r * scale))
+
+    def cell(r: float) -> str:
+        if stage.view.scale == "units":
+            return theme.brief(-r * scale)
+        moved = with_entry(stage.model, "partial_correlation", *stage.pair, r)
+        return theme.brief(moved.standardised().precision[i, j])
+
+    sweep = controls.weight_sweep(stage, label, cell)
     return Sweep(label, sweep.texts[::-1], sweep.stages[::-1], len(sweep.texts) - 1 - sweep.index)
 
 
 def slices(stage: Stage) -> Panels:
-    model = stage.model if stage["rest"] == "fixed" else stage.model.marginal(stage.pair)
+    model = stage.shown if stage["rest"] == "fixed" else stage.shown.marginal(stage.pair)
     point = model.mean + stage["height"] * np.sqrt(np.diag(model.covariance))
     held = {name: value for name, value in zip(model.names, point, strict=True) if name not in stage.pair}
     pair = model.condition(held).marginal(stage.pair)
@@ -47,13 +56,25 @@ def slices(stage: Stage) -> Panels:
         )
 
     r = pair.correlation[0, 1]
-    exact, summed = -np.log1p(-r * r) / 2, cut(6.5, 51)[2].information
-    rows = [(stage.t("information"), round(float(exact), 8), round(summed, 8))]
+    wide = cut(6.5, 51)[2]
+    # The grid is in standard deviations from the slice's centre, so the mean product is the correlation.
+    steps = np.linspace(-6.5, 6.5, 51)
+    measured = float(steps @ wide.joint @ steps / wide.joint.sum())
+    rows = [
+        (stage.t("information"), round(float(-np.log1p(-r * r) / 2), 8), round(wide.information, 8)),
+        (stage.t(f"r.{stage['rest']}"), round(float(r), 8), round(measured, 8)),
+    ]
+    a, b = stage.pair
+    source = (
+        {"partial": [Block([a], [b], theme.GREEN)]}
+        if stage["rest"] == "fixed"
+        else {"sigma": [Block(stage.pair, stage.pair, theme.GREEN)]}
+    )
     verdict = stage.t(
         f"verdict.{stage['rest']}.{yes_no(r == 0)}", a=listed(stage.pair[:1]), b=listed(stage.pair[1:])
     )
     return {
-        **stage.linked(),
+        **stage.linked(blocks=source),
         "joint": picture("joint", shown.joint, 1.15 * top),
         "product": picture("product", shown.product, 1.15 * top),
         "difference": picture("difference", (shown.joint - shown.product).round(12), 0.25 * top, signed=True),
@@ -63,9 +84,9 @@ def slices(stage: Stage) -> Panels:
 
 def numbers(stage: Stage) -> dict[str, Any]:
     i, j = (stage.model.names.index(name) for name in stage.pair)
-    omega = stage.model.precision
-    halves = {"xx": tex(omega[i, i] / 2), "yy": tex(omega[j, j] / 2), "xy": factor(omega[i, j])}
-    return {"i": i + 1, "j": j + 1, **halves}
+    omega = stage.shown.precision
+    cells = {"xx": tex(omega[i, i]), "yy": tex(omega[j, j]), "xy": factor(omega[i, j])}
+    return {"i": i + 1, "j": j + 1, **cells}
 
 
 def _information(model: Gaussian, height: float = 0.0) -> float:

@@ -72,6 +72,7 @@ def _record(room: Classroom) -> dict[str, Any]:
         {
             "kind": shelf.kind,
             "places": shelf.places,
+            "removed": {kind: one.removed for kind, one in shelf.models.items() if one.removed},
             "models": {
                 kind: [one.origin, one.value, one.size, one.tweak, one.base_mark]
                 for kind, one in shelf.models.items()
@@ -145,7 +146,10 @@ def _shelf(record: dict[str, Any], edited: Callable[[str], Recipe]) -> Shelf:
     models = {}
     for kind, (origin, value, size, tweak, mark) in record["models"].items():
         recipe = edited(mark) if mark else Recipe.toy(origin)
-        models[kind] = replace(recipe, origin=origin, value=value, size=size, tweak=tweak and tuple(tweak))
+        removed = tuple((a, b, float(weight)) for a, b, weight in record.get("removed", {}).get(kind, ()))
+        models[kind] = replace(
+            recipe, origin=origin, value=value, size=size, tweak=tweak and tuple(tweak), removed=removed
+        )
         if not recipe.parameter[1].accepts(value):
             raise ValueError(value)
     if record["kind"] not in models:

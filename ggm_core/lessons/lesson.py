@@ -52,6 +52,11 @@ class Stage:
     def model(self) -> Gaussian:
         return self.recipe.model
 
+    @cached_property
+    def shown(self) -> Gaussian:
+        """The model on the scale of the matrices. Numbers that a reader traces to cells come from it."""
+        return self.model.standardised() if self.view.scale == "standard" else self.model
+
     def names(self, setting: str) -> tuple[str, ...] | None:
         """The variables chosen, unless the model no longer has them all."""
         chosen = self[setting]

@@ -8,7 +8,7 @@ from ggm_core.figures import plots, theme
 from ggm_core.figures.network import Marks
 from ggm_core.figures.panels import Grid, Panel, Panels, plot, readout
 from ggm_core.lessons import controls
-from ggm_core.lessons.conditioning import SETS_GRID, conditional_covariance_check
+from ggm_core.lessons.conditioning import GIVEN_GRID, given_panels
 from ggm_core.lessons.drawing import plain_graph, state_bars
 from ggm_core.lessons.fields import Brush, Steps, Variables
 from ggm_core.lessons.lesson import Lesson, Question, Scene, Stage
@@ -44,11 +44,7 @@ def separation_view(stage: Stage) -> tuple[Marks, str, str]:
 
 
 def separation(stage: Stage) -> Panels:
-    marks, verdict, tone = separation_view(stage)
-    return {
-        **stage.linked(marks, controls.set_blocks(stage)),
-        "check": conditional_covariance_check(stage, verdict, tone),
-    }
+    return given_panels(stage, *separation_view(stage))
 
 
 def _written(statement: Statement) -> str:
@@ -65,7 +61,7 @@ def _claims(stage: Stage, kind: str, node: str | None) -> Panel:
     )
     claims = list(islice(about, _MOST_LISTED + 1))
     rows = [
-        [_written(s), figures(float(abs(stage.model.conditional_covariance(s.a, s.b, s.given)).max()))]
+        [_written(s), figures(float(abs(stage.shown.conditional_covariance(s.a, s.b, s.given)).max()))]
         for s in claims[:_MOST_LISTED]
     ]
     note = (
@@ -125,7 +121,7 @@ def numbers(stage: Stage) -> dict[str, Any]:
     if not a or not b:
         a, b, c = controls.sets(stage.but(A=None))
     parts = {name: tex_set(stage, part) for name, part in zip("ABC", (a, b, c), strict=True)}
-    return parts | {"block": tex_matrix(stage.model.conditional_covariance(a, b, c))}
+    return parts | {"block": tex_matrix(stage.shown.conditional_covariance(a, b, c))}
 
 
 def _ring() -> tuple[str, dict[str, Any]]:
@@ -158,7 +154,7 @@ LESSON = Lesson(
     },
     {
         "separation": Scene(
-            SETS_GRID, separation, controls.model_sweep, ("brush",), pick=controls.pick_into_set
+            GIVEN_GRID, separation, controls.model_sweep, ("brush",), pick=controls.pick_into_set
         ),
         "statements": Scene(
             Grid(("network pairwise local", "sigma omega partial"), (1, 1, 1), (288, 250)),

@@ -13,7 +13,7 @@ from ggm_core.figures.positions import Positions, spring
 from ggm_core.lessons.catalogue import STRENGTH, TOYS
 from ggm_core.lessons.fields import Steps
 from ggm_core.model.arrays import Array
-from ggm_core.model.editing import weakened, with_entry
+from ggm_core.model.editing import weakened, with_edge, with_entry
 from ggm_core.model.gaussian import Gaussian
 
 Drawn = tuple[tuple[str, tuple[float, float]], ...]
@@ -24,7 +24,8 @@ class Recipe:
     """A toy with its parameter, or a ``base`` model with the strength of its edges.
 
     ``origin`` is the toy that the model is or was built from, or "data". A model from data is private.
-    ``tweak`` sets one partial correlation on top.
+    ``tweak`` sets one partial correlation on top. ``removed`` has the last weight of each edge that an edit
+    took away, and is no part of the model or of its link.
     """
 
     origin: str
@@ -33,6 +34,7 @@ class Recipe:
     base: Gaussian | None = None
     drawn: Drawn = ()
     tweak: tuple[str, str, float] | None = None
+    removed: tuple[tuple[str, str, float], ...] = ()
 
     @classmethod
     def toy(cls, name: str, value: float | None = None, size: int | None = None) -> "Recipe":
@@ -117,7 +119,27 @@ class Recipe:
         for name in model.names:
             if name not in positions:
                 positions[name] = _emptiest(list(positions.values()))
-        return Recipe(self.origin, 1.0, 0, model, tuple(positions.items()))
+        return Recipe(self.origin, 1.0, 0, model, tuple(positions.items()), removed=self._removed_from(model))
+
+    def joining(self, a: str, b: str) -> "Recipe":
+        """An edge that is there stays as it is, and one that was removed gets its weight back."""
+        if self.model.graph.has_edge(a, b):
+            return self
+        weight = next((weight for *pair, weight in self.settled.removed if {a, b} == set(pair)), None)
+        return self.holding(with_edge(self.model, a, b, weight))
+
+    def _removed_from(self, model: Gaussian) -> tuple[tuple[str, str, float], ...]:
+        weights = {(a, b): weight for a, b, weight in self.removed}
+        for before in (self.untweaked, self.model):
+            # A tweak may be all that hides an edge, so it counts even when the nodes change.
+            after = model if model.names == before.names else self.model
+            for i, j in np.argwhere(np.triu((before.precision != 0) & (after.precision == 0))):
+                weights[before.names[i], before.names[j]] = float(before.partial_correlation[i, j])
+        return tuple(
+            (a, b, weight)
+            for (a, b), weight in weights.items()
+            if a in model.names and b in model.names and not model.graph.has_edge(a, b)
+        )
 
     def with_nodes(self, edit: Callable[[Gaussian], Gaussian]) -> "Recipe":
         """``edit`` changes which nodes there are. The strength stays apart, so even at 0 it costs no edge."""
@@ -128,7 +150,10 @@ class Recipe:
     def renamed(self, old: str, new: str) -> "Recipe":
         names = [new if name == old else name for name in self.model.names]
         drawn = tuple((new if name == old else name, place) for name, place in self.positions.items())
-        return replace(self.with_nodes(lambda model: model.renamed(names)), drawn=drawn)
+        removed = tuple(
+            (new if a == old else a, new if b == old else b, weight) for a, b, weight in self.settled.removed
+        )
+        return replace(self.with_nodes(lambda model: model.renamed(names)), drawn=drawn, removed=removed)
 
 
 def rounded_place(place: tuple[float, float]) -> list[float]:

@@ -1,4 +1,8 @@
-"""Numbers as LaTeX and as answers. Only numbers go into formulas, never a user's names."""
+r"""Numbers as LaTeX and as answers. Only numbers go into formulas, never a user's names.
+
+A formula on a line of its own is a paragraph ``$\displaystyle …$``, as KaTeX never wraps a ``$$`` display.
+It wraps after a relation, an operator or ``\allowbreak``, and braces hold together what must not part.
+"""
 
 from collections.abc import Sequence
 
@@ -10,6 +14,8 @@ from ggm_core.lessons.lesson import Stage
 
 # Terms, rows or columns written out. More would crowd the formula; the rest become dots.
 _MOST_TERMS = 5
+# In digits, with two between columns and four for dots. With its brackets and a sign, this fills a phone.
+_WIDEST_MATRIX = 27
 YES_NO = ("yes", "no")
 TREND = ("up", "same", "down")
 SIGN = ("positive", "zero", "negative")
@@ -54,13 +60,26 @@ def elided(items: Sequence[str], most: int, dots: str) -> list[str]:
 
 
 def tex_matrix(values: ArrayLike) -> str:
-    """At most five rows and columns."""
+    """At most five rows, and the columns that fit a phone. A matrix cannot wrap."""
     matrix = np.atleast_2d(np.asarray(values, dtype=float))
     if matrix.size == 1:
         return factor(float(matrix[0, 0]))
-    corner = matrix[: _MOST_TERMS + 1, : _MOST_TERMS + 1]
-    rows = ["&".join(elided([tex(v, 3) for v in row], _MOST_TERMS, r"\cdots")) for row in corner]
+    cells = [[tex(value, 3) for value in row] for row in matrix[: _MOST_TERMS + 1, : _MOST_TERMS + 1]]
+    ends = np.cumsum([2 + max(map(_width, column)) for column in zip(*cells, strict=True)])
+    fitting = len(ends) if ends[-1] <= _WIDEST_MATRIX else int(np.sum(ends + 4 <= _WIDEST_MATRIX))
+    rows = ["&".join(elided(row, min(fitting, _MOST_TERMS), r"\cdots")) for row in cells]
     return r"\begin{pmatrix}" + r"\\".join(elided(rows, _MOST_TERMS, r"\vdots")) + r"\end{pmatrix}"
+
+
+def _width(number: str) -> float:
+    """Of a number in LaTeX, in digits."""
+    mantissa, _, power = number.partition(r"\times10^")
+    # The times sign and the 10 take four and a half, and the power's small type 0.7 each besides its braces.
+    return (
+        len(mantissa)
+        + (mantissa.count("-") - mantissa.count(".")) / 2
+        + (3.5 + 0.7 * len(power)) * bool(power)
+    )
 
 
 def tex_sum(terms: Sequence[tuple[float, str]], most: int = _MOST_TERMS) -> str:

@@ -64,15 +64,18 @@ def with_entry(model: Gaussian, matrix: str, a: str, b: str, value: float) -> Ga
         raise refusal from None
 
 
-def with_edge_toggled(model: Gaussian, a: str, b: str) -> Gaussian:
-    """Removes the edge, or adds it with a partial correlation of 0.3 (less where that would not be valid).
+def with_edge(model: Gaussian, a: str, b: str, weight: float | None = None) -> Gaussian:
+    """Joins a pair with this partial correlation, or a weaker one of its sign where that would not be valid.
 
-    >>> float(with_edge_toggled(Gaussian.from_precision(np.eye(2)), "x1", "x2").partial_correlation[0, 1])
+    >>> float(with_edge(Gaussian.from_precision(np.eye(2)), "x1", "x2").partial_correlation[0, 1])
     0.3
     """
-    _, high = entry_range(model, "partial_correlation", a, b)
-    # 0.3 is plain to see. Half the valid range, as a round number, keeps Ω away from singular.
-    weight = 0.0 if model.graph.has_edge(a, b) else min(0.3, float(f"{high / 2:.1g}"))
+    low, high = entry_range(model, "partial_correlation", a, b)
+    if weight is None:
+        # 0.3 is plain to see. Half the valid range, as a round number, keeps Ω away from singular.
+        weight = min(0.3, float(f"{high / 2:.1g}"))
+    elif not low < weight < high:
+        weight = float(f"{(high if weight > 0 else low) / 2:.1g}")
     return with_entry(model, "partial_correlation", a, b, weight)
 
 

@@ -5,6 +5,7 @@ any other hand, the widget gets a new key, and the old one can never speak again
 """
 
 import html
+import operator
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -138,13 +139,22 @@ def uploader(label: str, name: str, receive: Callable[[str, bytes], None], **opt
     st.file_uploader(label, key=key, on_change=received, label_visibility="collapsed", **options)
 
 
-def editor(name: str, frame: Any, edit: Callable[[int, str, Any], None], **options: Any) -> None:
-    """Hands each newly changed cell's row, column and value to ``edit``, and always shows ``frame``."""
+def editor(
+    name: str,
+    frame: Any,
+    edit: Callable[[int, str, Any], None],
+    agrees: Callable[[Any, Any], bool] = operator.eq,
+    **options: Any,
+) -> None:
+    """Hands each newly changed cell's row, column and value to ``edit``, and always shows ``frame``.
+
+    While a cell of ``frame`` ``agrees`` with what was typed there, the table keeps its place and focus.
+    """
     shown = _shown(f"editor-{name}")
     typed: dict[tuple[int, str], Any] = shown.value or {}
     # An edit that was refused, or undone elsewhere, would otherwise stay on show.
     if any(
-        row >= len(frame) or column not in frame or frame[column].iloc[row] != value
+        row >= len(frame) or column not in frame or not agrees(frame[column].iloc[row], value)
         for (row, column), value in typed.items()
     ):
         typed, shown.edition = {}, shown.edition + 1

@@ -36,6 +36,7 @@ class Address:
 def begin() -> None:
     show_address(Address())
     _waits().clear()
+    st.html(f"<style>{_style('lecture/formulas.css')}{_style('lecture/refusals.css')}</style>")
     projected = _style("projector.css") if preferences()["projector"] else ""
     st.html(f"<style>{_style('app.css')}{projected}:root {{ --ggm-upload: '{t('shell.upload')}'; }}</style>")
     with st.sidebar:
@@ -169,4 +170,4 @@ def progress_bar(label: str) -> Iterator[Any]:
 
 @cache
 def _style(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")

@@ -13,8 +13,10 @@ def type_into_table(user, row, column, text):
     box = table.bounding_box()
     x, y = box["x"] + box["width"] * (column + 1.5) / 6, box["y"] + box["height"] - 29 * (4.5 - row)
     user.page.mouse.click(x, y)
-    user.settle().page.keyboard.press("Enter")
-    user.page.locator("#portal input").fill(text)
+    # The first key opens the cell, and must not be lost.
+    user.settle().page.keyboard.press(text[0])
+    expect(user.page.locator("#portal textarea")).to_be_focused()
+    user.page.keyboard.type(text[1:])
     user.settle().page.keyboard.press("Enter")
     return user.settle()
 
@@ -22,7 +24,8 @@ def type_into_table(user, row, column, text):
 def test_a_model_is_built_by_hand_and_carries_to_another_page(visit):
     user = visit("gmrf").press("Build").press("Add a node")
     user.click(user.node("x6")).click(user.node("x1")).click(user.cell("omega", "x3", "x4"))
-    assert pair("x1", "x6") in user.edges() and pair("x3", "x4") not in user.edges()
+    assert {pair("x1", "x6"), pair("x3", "x4")} <= user.edges()
+    assert pair("x3", "x4") not in user.press("Remove edge").edges()
     assert pair("x3", "x4") in user.button("Undo").edges()
     user.press("Rename or remove").choose("Node", "x6").fill("New name", AWKWARD).press("Rename")
     assert pair("x1", AWKWARD) in user.edges()
@@ -33,12 +36,13 @@ def test_a_model_is_built_by_hand_and_carries_to_another_page(visit):
 
 
 def test_an_entry_keeps_its_mirror_image_and_a_bad_one_gets_its_range(visit):
-    user = type_into_table(visit("gmrf").press("Build"), 0, 4, "0.2")
+    user = type_into_table(visit("gmrf").press("Build"), 0, 4, ".2")
     omega = user.numbers("omega")
     assert omega[0][4] == omega[4][0] == "0.20"
     (error,) = type_into_table(user, 0, 1, "5").errors()
     assert "strictly between" in error
     assert user.numbers("omega") == omega
+    expect(user.page.locator(".st-key-table-refusal").get_by_role("alert")).to_be_in_viewport(ratio=1)
 
 
 def test_a_sample_is_downloaded_or_estimated(visit):

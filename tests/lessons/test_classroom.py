@@ -64,7 +64,7 @@ def keep(vault, room):
 
 
 def test_an_undone_deletion_is_not_in_your_own_model():
-    deleted = OWN.picking(GMRF, ["x3", "x4"])
+    deleted = building.remove_edge(OWN, "x3", "x4")
     assert edges(deleted) == edges(OWN) - {("x3", "x4")}
     assert edges(deleted.moved(-1).choosing("star").choosing("built")) == edges(OWN)
     assert edges(deleted.moved(-1).moved(1)) == edges(deleted)

@@ -1,15 +1,21 @@
 """The playground's own tools: nodes, the matrix editor, sampling, and planning."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
+from ggm_core.errors import GGMError
 from ggm_core.export.csv_files import csv_bytes
 from ggm_core.lessons import building
+from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.lessons.links import MOST_NODES
+from ggm_core.lessons.writing import figures
 from ggm_core.model import editing
 from ggm_core.ui import controls
 from ggm_core.ui.lecture.planning import offer_plan
-from ggm_core.ui.lecture.state import edit, setting
+from ggm_core.ui.lecture.state import classroom, edit, setting
 from ggm_core.ui.session import session_value
 from ggm_core.ui.words import say
 
@@ -18,6 +24,7 @@ def tools(lesson: Lesson, stage: Stage) -> None:
     if stage["scene"] == "build":
         st.button(stage.t("add"), icon=":material/add:", on_click=edit, args=(building.add_node,))
         _node_menu(stage)
+        _edge_button(stage)
     else:
         _sample_menu(lesson, stage)
 
@@ -47,17 +54,56 @@ def _matrix_editor(lesson: Lesson, stage: Stage) -> None:
             required=True,
             **controls.BARE,
         )
-        controls.label(stage.t("edit"))
+        say(stage.t("edit" if stage.view.scale == "units" else "edit_units"), tone="quiet")
 
-    def typed(row: int, column: str, value: float | None) -> None:
-        a, b = model.names[row], model.names[int(column[1:])]
-        edit(building.set_entry, matrix, a, b, value or 0.0)
+    def typed(row: int, column: str, text: str | None) -> None:
+        _edit_at(
+            "table", building.type_entry, matrix, model.names[row], model.names[int(column[1:])], text or ""
+        )
 
-    columns = {
-        f"c{j}": st.column_config.NumberColumn(name, format="%.4g") for j, name in enumerate(model.names)
-    }
-    frame = pd.DataFrame(getattr(model, matrix), index=model.names, columns=list(columns))
-    controls.editor("matrix", frame, typed, column_config=columns, disabled=["_index"], row_height=29)
+    def agrees(cell: str, text: str | None) -> bool:
+        value = building.typed_number(text or "")
+        return bool(text) and value is not None and figures(value) == cell
+
+    # Text, because the number editor drops a leading point, and a phone's number pad may have no minus sign.
+    columns = {f"c{j}": st.column_config.TextColumn(name) for j, name in enumerate(model.names)}
+    cells = [[figures(value) for value in row] for row in getattr(model, matrix).tolist()]
+    frame = pd.DataFrame(cells, index=model.names, columns=list(columns))
+    with st.container():
+        with st.container(key="table-refusal"):
+            _refusal_at("table")
+        controls.editor(
+            "matrix", frame, typed, agrees, column_config=columns, disabled=["_index"], row_height=29
+        )
+
+
+def _edit_at(place: str, change: Callable[..., Classroom], *args: Any) -> None:
+    """An edit whose refusal is shown at ``place``, where it was asked for, and not above the board."""
+    room, refusal = classroom(), None
+    try:
+        room = change(room, *args)
+    except GGMError as error:
+        refusal = error
+    edit(lambda _: room)
+    session_value("refused", dict).update(place=place, room=room, refusal=refusal)
+
+
+def _refusal_at(place: str) -> None:
+    """It stays until anything else changes."""
+    last: dict[str, Any] = session_value("refused", dict)
+    if last.get("refusal") and last["place"] == place and last["room"] is classroom():
+        say(last["refusal"], tone="error")
+
+
+def _edge_button(stage: Stage) -> None:
+    """For the pair that the slider moves."""
+    joined = stage.model.graph.has_edge(*stage.pair)
+    st.button(
+        stage.t("remove_edge" if joined else "add_edge"),
+        icon=":material/link_off:" if joined else ":material/link:",
+        on_click=edit,
+        args=(building.remove_edge if joined else building.add_edge, *stage.pair),
+    )
 
 
 def _node_menu(stage: Stage) -> None:
@@ -71,9 +117,14 @@ def _node_menu(stage: Stage) -> None:
         with controls.row():
             st.button(
                 stage.t("rename"),
-                on_click=lambda: edit(building.rename_node, store["node"], store["name"].strip()),
+                on_click=lambda: _edit_at(
+                    "nodes", building.rename_node, store["node"], store["name"].strip()
+                ),
             )
-            st.button(stage.t("remove"), on_click=lambda: edit(building.remove_node, store["node"]))
+            st.button(
+                stage.t("remove"), on_click=lambda: _edit_at("nodes", building.remove_node, store["node"])
+            )
+        _refusal_at("nodes")
 
 
 def _sample_menu(lesson: Lesson, stage: Stage) -> None:
