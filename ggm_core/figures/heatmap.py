@@ -13,6 +13,8 @@ from ggm_core.model.arrays import Array, unit_diagonal
 
 MOST_NUMBERED = 30
 """Past this many variables, a cell is too small for its number even when the panel is enlarged."""
+# In characters, besides the sign: what a cell of the usual size holds.
+_LONGEST_NUMBER = 5
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,30 @@ def cell_shades(matrix: Array, directed: bool = False) -> Array:
     return shades
 
 
+def cell_texts(matrix: Array, directed: bool = False) -> list[list[str]]:
+    """Every entry to the same decimals. An exact zero is blank, and what only rounds to zero is "≈0".
+
+    The smallest entry of a full diagonal keeps two digits. Where the variables' units differ too much for
+    that, each entry has its own format.
+
+    >>> cell_texts(np.array([[1, 0.0075, 0], [0.0075, 1, -5e-5], [0, -5e-5, 1]]))
+    [['1.00', '0.01', ''], ['0.01', '1.00', '≈0'], ['', '≈0', '1.00']]
+    """
+    largest, diagonal = float(np.abs(matrix).max()) or 1.0, np.abs(np.diag(matrix))
+    smallest = float(diagonal.min()) if diagonal.all() and not directed else largest
+    two_digits = 1 - int(f"{smallest:.1e}".partition("e")[2])
+    decimals = max(two_digits, 2 if largest < 9.995 else 1 if largest < 99.95 else 0)
+
+    def alike(value: float) -> str:
+        if round(value, decimals) == 0:
+            return "≈0"
+        text = theme.fixed(value, decimals)
+        return text.replace("0.", ".") if decimals > 2 and abs(round(value, decimals)) < 1 else text
+
+    write = alike if len(alike(largest)) <= _LONGEST_NUMBER else theme.brief
+    return [[write(value) if value else "" for value in row] for row in matrix.tolist()]
+
+
 def heatmap(
     matrix: Array, names: Sequence[str], blocks: Sequence[Block] = (), directed: bool = False
 ) -> plots.Figure:
@@ -54,8 +80,7 @@ def heatmap(
         "hoverinfo": "skip",
     }
     if size <= MOST_NUMBERED:
-        text = [[theme.brief(value) if value else "" for value in row] for row in matrix.tolist()]
-        trace |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
+        trace |= {"text": cell_texts(matrix, directed), "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
     axis = plots.named_axis(names, showgrid=False)
     return plots.figure(
         [trace],

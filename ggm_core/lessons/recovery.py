@@ -1,6 +1,6 @@
 """The recovery lab's experiments. They hold no visitor's data, so everyone shares their results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.figures.panels import Panels, sweep
 from ggm_core.figures.positions import Positions, circle, spring
 from ggm_core.lessons.fields import OneOf, Steps
-from ggm_core.lessons.recovery_panels import recovery_panels
+from ggm_core.lessons.recovery_panels import ROOMY, recovery_panels
 from ggm_core.model.arrays import Array
 from ggm_core.model.forms import FORMS
 from ggm_core.model.gaussian import Gaussian
@@ -44,10 +44,23 @@ class Experiment:
     correlation: str = "pearson"
 
 
+def _zigzag(names: Sequence[str]) -> Positions:
+    """A ring as wide as its panel. In a long chain every other node steps inward, which makes room for edges.
+
+    Rows would make room too, but would hide a false edge between next-but-one nodes under the true ones.
+    """
+    if len(names) <= ROOMY:
+        return circle(names)
+    return {
+        name: (round(x * (1, 0.74)[k % 2], 4), round(y * (0.72, 0.46)[k % 2], 4))
+        for k, (name, (x, y)) in enumerate(circle(names).items())
+    }
+
+
 @lru_cache(maxsize=32)
 def truth_of(kind: str, p: int) -> tuple[Gaussian, Positions]:
     model = true_model(kind, p)
-    return model, circle(model.names) if kind == "chain" else spring(model.partial_correlation, model.names)
+    return model, _zigzag(model.names) if kind == "chain" else spring(model.partial_correlation, model.names)
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
 """A true graph beside its estimate, and recovery against n."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,12 +15,15 @@ from ggm_core.figures.network import Marks, network_panel
 from ggm_core.figures.positions import Positions
 from ggm_core.model.arrays import Array
 from ggm_core.model.gaussian import Gaussian
-from ggm_core.model.graph import Edge
 from ggm_core.text import translate
 
 GRID = panels.Grid(("truth estimate score", "true_matrix estimated_matrix inverse"), (1, 1, 1), (300, 250))
 CURVES = panels.Grid(("matthews sensitivity false_discovery_rate",), (1, 1, 1), (290,))
+ROOMY = 12
+"""Up to this many nodes of the usual size leave their edges in view."""
 _WIDEST = 0.8
+# The size of a node among more than that, relative to the usual one.
+_SMALL = 0.5
 
 
 def recovery_panels(
@@ -38,6 +42,8 @@ def recovery_panels(
         return translate(f"recovery.{key}", language, **values)
 
     def network(title: str, weights: Array, marks: Marks | None = None) -> panels.Panel:
+        sizes = dict.fromkeys(truth.names, 1 if len(truth.names) <= ROOMY else _SMALL)
+        marks = replace(marks or Marks(), sizes=sizes)
         return network_panel(
             title, weights, truth.names, positions, language, marks=marks, top=_WIDEST, scope="recovery"
         )
@@ -62,11 +68,11 @@ def recovery_panels(
         }
     weights = weights_among(truth.names, fit)
     real, called = set(truth.graph.edges), set(fit.graph.edges)
-    glows: dict[Edge, str] = dict.fromkeys(sorted(called - real), theme.PURPLE)
-    key = [("dash", theme.NEUTRAL, say("missed")), ("glow", theme.PURPLE, say("false"))]
-    estimate = network(
-        say("estimate", n=n), weights, Marks(glows=glows, dashed=sorted(real - called), key=key)
-    )
+    missed = sorted(real - called)
+    glows = dict.fromkeys(sorted(called - real), theme.PURPLE) | dict.fromkeys(missed, theme.GOLD)
+    key = [("glow", theme.GOLD, say("missed")), ("glow", theme.PURPLE, say("false"))]
+    estimate = network(say("estimate", n=n), weights, Marks(glows=glows, dashed=missed, key=key))
+    found = {"text": say("found"), "colour": theme.tint(*theme.shade(_WIDEST / 2)), "width": 4}
     result = score(truth.graph.adjacency, weights)
     rows = [[say(name), str(getattr(result, name))] for name in ("found", "missed", "false")]
     rows.append([say("matthews"), theme.fixed(result.matthews)])
@@ -75,7 +81,10 @@ def recovery_panels(
         "why_wide" if wide else "why_no_zeros",
         noise=theme.fixed(max(n - len(truth.names) + 1, 1) ** -0.5),
     )
-    return drawn | {"estimate": estimate | {"legend": []}, "score": panels.readout(say("score"), rows, why)}
+    return drawn | {
+        "estimate": estimate | {"legend": [found]},
+        "score": panels.readout(say("score"), rows, why),
+    }
 
 
 def curve_panels(sizes: Sequence[int], curves: Mapping[str, Array], p: int, language: str) -> panels.Panels:

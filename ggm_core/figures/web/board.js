@@ -1,17 +1,21 @@
 // A grid of panels that share a hover mark, a selection and a tooltip.
-import { element, lookOf, setText } from "./dom.js";
+import { Answer } from "./answer.js";
+import { element, filled, lookOf, setText } from "./dom.js";
 import { Live } from "./live.js";
 import { Matrix } from "./matrix.js";
 import { Network } from "./network.js";
 import { adopt } from "./places.js";
 import { Plot } from "./plot.js";
 import { Readout } from "./readout.js";
+import { Room } from "./room.js";
 
 const KINDS = { matrix: Matrix, network: Network, plot: Plot, readout: Readout };
 // In pixels. A smaller panel is hidden or not yet laid out, and is drawn when it is resized.
 const SMALLEST_PANEL = 20;
 // An enlarged panel covers this share of the columns, so that the last column stays in view.
 const ENLARGED = 0.6;
+// In ms: the longest gap within a double tap, which not every browser counts as a double click.
+const DOUBLE_TAP = 300;
 
 export class Board {
   /** `send` hands an event to Python and returns its serial number. */
@@ -28,13 +32,22 @@ export class Board {
     this.tooltip = element("div", "ggm-tooltip");
     this.tooltip.hidden = true;
     this.live = new Live(this);
+    this.answer = new Answer(this);
+    this.room = new Room(this);
+    this.voice = element("div", "ggm-voice");
+    this.voice.setAttribute("aria-live", "polite");
+    this.voice.setAttribute("aria-atomic", "true");
+    this.help = element("div", "ggm-help");
     const foot = element("div", "ggm-foot");
-    foot.append(this.scale, this.pooling);
-    this.root.append(this.live.root, this.grid, foot, this.tooltip);
-    this.onKey = (event) => {
-      if (event.key === "Escape" && this.filling) this.fill(null);
-    };
-    document.addEventListener("keydown", this.onKey);
+    foot.append(this.scale, this.pooling, this.help);
+    this.root.append(this.live.root, this.grid, foot, this.tooltip, this.voice);
+    this.live.root.addEventListener("input", () => this.answer.close());
+    this.listening = new AbortController();
+    const listen = (type, action) => document.addEventListener(type, action, { capture: true, signal: this.listening.signal });
+    listen("keydown", ({ key }) => key === "Escape" && this.filling && this.fill(null));
+    listen("click", ({ target }) => this.root.contains(target) || this.answer.close());
+    listen("focusin", ({ target }) => (this.focused = [...this.views.values()].find((view) => view.body === target)?.name));
+    listen("pointerdown", () => (this.focused = null));
     this.watcher = new ResizeObserver(() => this.draw());
     this.watcher.observe(this.grid);
     // The colour has a tiny transition, whose end says that the page's theme has changed.
@@ -46,6 +59,7 @@ export class Board {
   update(data) {
     const reworded = JSON.stringify(data.words) !== JSON.stringify(this.words);
     if (reworded) this.clear();
+    if (reworded || JSON.stringify(data.grid) !== JSON.stringify(this.data.grid)) this.answer.close();
     this.data = data;
     this.words = data.words;
     this.selected = data.selected;
@@ -53,7 +67,12 @@ export class Board {
     if (adopt(data.places)) for (const view of this.views.values()) view.shown = null;
     if (reworded) this.writeScale();
     this.show(this.live.update(data));
+    // A page that moves the board, or a panel that is made anew, drops the keyboard's focus.
+    if (document.activeElement === document.body) this.views.get(this.focused)?.body.focus({ preventScroll: true });
+    const keyed = [...this.views.values()].find((view) => view.keyed);
+    if (keyed && this.hovered) this.hover(keyed.cursor, keyed.reveal());
     for (const view of this.views.values()) view.mark();
+    this.answer.write();
   }
 
   show(panels) {
@@ -66,12 +85,10 @@ export class Board {
     }
     for (const [order, name] of names.entries()) {
       const spec = panels[name];
-      if (!this.views.has(name)) {
-        this.views.set(name, new KINDS[spec.kind](this, name, spec.kind));
-        this.grid.append(this.views.get(name).root);
-      }
+      if (!this.views.has(name)) this.views.set(name, new KINDS[spec.kind](this, name, spec.kind));
       const view = this.views.get(name);
-      view.root.style.order = order;
+      // Tab follows the order of the document.
+      if (this.grid.children[order] !== view.root) this.grid.insertBefore(view.root, this.grid.children[order] ?? null);
       const content = JSON.stringify(spec);
       if (content !== view.content) view.label(spec);
       view.content = content;
@@ -104,6 +121,7 @@ export class Board {
   /** Redraws the panels whose content, size or colours have changed. */
   draw() {
     if (!this.root.isConnected || !this.data) return;
+    this.room.measure();
     this.look = lookOf(this.root);
     this.root.style.setProperty("--ggm-paper", this.look.paper);
     this.root.classList.toggle("ggm-dark", this.look.dark);
@@ -147,17 +165,48 @@ export class Board {
     this.tooltip.style.top = `${event.clientY - top + 14}px`;
   }
 
-  writeTooltip() {
-    const names = this.hovered;
-    const lines = names ? [...this.views.values()].map((view) => view.describe(names)).filter(Boolean) : [];
-    const link = [...this.views.values()].some((view) => view.spec.directed) ? " → " : " — ";
-    this.tooltip.replaceChildren(element("b", "", names?.join(link)), element("div", "", lines.join("\u2003")));
+  /** The keyboard's cursor has moved in this view, or with null has left. It is linked as the pointer is. */
+  point(view, help = "") {
+    setText(this.help, help);
+    if (!view) return this.hover(null);
+    const names = view.cursor;
+    this.hover(names, view.reveal());
+    view.mark();
+    const others = [...this.views.values()].filter((other) => other !== view && other instanceof Matrix);
+    const [a, b] = names;
+    const subject = names.length === 1 ? a : filled(view.spec.directed ? this.words.arrow : this.words.pair, { a, b });
+    this.say([subject, ...[view, ...others].map((one) => one.spoken(names))].filter(Boolean).join(`${this.words.stop} `));
   }
 
-  /** A click on one variable or on a pair. It ends the fading of the other nodes, which would hide its effect. */
-  pick(names, panel) {
+  /** To a screen reader. */
+  say(text) {
+    setText(this.voice, text);
+  }
+
+  /** The names, and their value in each matrix. */
+  summary(names) {
+    const lines = names ? [...this.views.values()].map((view) => view.describe(names)).filter(Boolean) : [];
+    const link = [...this.views.values()].some((view) => view.spec.directed) ? " → " : " — ";
+    return [element("b", "", names?.join(link)), element("div", "", lines.join("\u2003"))];
+  }
+
+  writeTooltip() {
+    this.tooltip.replaceChildren(...this.summary(this.hovered));
+  }
+
+  /** The first click of a double click has already picked, so the second does nothing. */
+  click(names, panel, event) {
+    const [last, what] = [this.lastClick, JSON.stringify([names, panel])];
+    this.lastClick = { what, time: event.timeStamp };
+    const again = event.detail > 1 || (what === last?.what && event.timeStamp - last.time < DOUBLE_TAP);
+    if (names && !again) this.pick(names, panel, event.clientY);
+  }
+
+  /** One variable or a pair is chosen. It ends the fading of the other nodes, which would hide the effect. */
+  pick(names, panel, height = 0) {
     this.clicked = true;
     for (const view of this.views.values()) view.mark();
+    this.answer.ask(names, height);
     this.send({ type: "pick", names, panel });
   }
 
@@ -194,7 +243,8 @@ export class Board {
   destroy() {
     this.live.setPending(null);
     this.watcher.disconnect();
-    document.removeEventListener("keydown", this.onKey);
+    this.room.destroy();
+    this.listening.abort();
     this.clear();
   }
 }

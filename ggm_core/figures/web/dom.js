@@ -20,6 +20,16 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** A sentence of the catalogue with its placeholders filled in. */
+export function filled(sentence, values) {
+  return sentence.replace(/%\{(\w+)\}/g, (_, key) => values[key]);
+}
+
+/** To so many significant digits, with a true minus sign. */
+export function rounded(value, digits) {
+  return String(Number(value.toPrecision(digits))).replace("-", "−");
+}
+
 const ruler = document.createElement("canvas").getContext("2d");
 
 export function textWidth(text, size, family) {
@@ -75,6 +85,11 @@ export function styled(edge, look) {
   const brighter = (_, ...parts) => `rgba(${parts.slice(0, 3).map((part) => Math.min(255, Math.round(part * 1.5)))}`;
   const color = look.dark ? edge.color.replace(/rgba\((\d+),(\d+),(\d+)/, brighter) : edge.color;
   return { ...edge, color, width: (edge.width * look.size) / 14 };
+}
+
+/** Plotly ends a drawing in promises, which fail if the plot has gone before they run. */
+export function purge(plot) {
+  setTimeout(() => Plotly.purge(plot));
 }
 
 export const PLOTLY_CONFIG = {

@@ -1,11 +1,16 @@
 // Connects boards to Streamlit: loads the libraries once, and keeps each board alive across reruns.
 import { follow } from "./address.js";
 import { Board } from "./board.js";
+import { turnPages } from "./clicker.js";
+import { copyButton } from "./copy.js";
 import { element } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
 const boards = new Map();
 let libraries = null;
+let projecting = false;
+
+turnPages(() => projecting);
 
 function load(tag, attributes) {
   return new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), attributes, { onload, onerror })));
@@ -14,6 +19,7 @@ function load(tag, attributes) {
 function loadLibraries(assets) {
   libraries ??= Promise.all([
     load("link", { rel: "stylesheet", href: `${assets}/board.css` }),
+    load("link", { rel: "stylesheet", href: `${assets}/formulas.css` }),
     load("script", { src: `${assets}/plotly.min.js` }),
     load("script", { src: `${assets}/vis-network.min.js` }),
   ]);
@@ -48,10 +54,11 @@ function frames(message) {
 function page(message, component) {
   // Setting the language restyles the whole document, even to the same value.
   if (document.documentElement.lang !== message.language) document.documentElement.lang = message.language;
+  projecting = Boolean(message.query.projector);
   follow(message, component);
   loadLibraries(message.assets);
 }
 
 export function receive(message, component) {
-  return { board, frames, page }[message.kind](message, component);
+  return { board, frames, page, copy: copyButton }[message.kind](message, component);
 }

@@ -58,6 +58,13 @@ export function drawHover(pen, nodes, edges, hovered, bounds, look) {
   if (nodes.size > FEW_NODES) for (const node of nodes.values()) node.dim = !shown.has(node);
 }
 
+/** The keyboard's cursor: a broken ring around its node, and a thinner one at the far end of its edge. */
+export function drawCursor(pen, node, ends, scale, look) {
+  pen.setLineDash([5 / scale, 3 / scale]);
+  for (const end of ends) disc(pen, end, end.radius + 6 / scale, "transparent", look.ink, (end === node ? 3 : 1.5) / scale);
+  pen.setLineDash([]);
+}
+
 export function drawOver(pen, nodes, edges, size, look) {
   for (const { from, to, note } of edges) {
     const [a, b] = [nodes.get(from), nodes.get(to)];

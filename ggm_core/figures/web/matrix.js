@@ -1,12 +1,13 @@
 // A Plotly heatmap whose cells, labels and numbers are sized to the room it has.
-import { PLOTLY_CONFIG, button, element, escaped, fitted, textWidth, unpacked } from "./dom.js";
+import { PLOTLY_CONFIG, button, element, escaped, fitted, purge, rounded, unpacked } from "./dom.js";
+import { takeKeys } from "./keys.js";
+import { SMALLEST_TYPE, margins } from "./margins.js";
 import { Panel } from "./panel.js";
 import { pooled } from "./pooling.js";
 import { sketch } from "./sketch.js";
 import { drawSpots } from "./spots.js";
 
-// In pixels. Smaller digits cannot be read; below FULL_TYPE, dropping leading zeros is the lesser loss.
-const SMALLEST_TYPE = 8.5;
+// In pixels. Below this, dropping leading zeros is the lesser loss.
 const FULL_TYPE = 10.5;
 // A matrix this small is legible whole, so a drag on it need not zoom.
 const MOST_UNZOOMED = 12;
@@ -14,10 +15,8 @@ const MOST_UNZOOMED = 12;
 const STILL = 250;
 // In pixels. A line between smaller cells would take a visible share of their colour.
 const SMALLEST_RULED = 9;
-// Names get at most this share of the panel, so that the cells keep most of it.
-const NAME_SHARE = 0.27;
-// Slanted names are easier to read than upright ones, but run into each other under more columns.
-const MOST_SLANTED = 6;
+// A zoom stops at this many cells a side.
+const FEWEST_CELLS = 3;
 
 export class Matrix extends Panel {
   constructor(...args) {
@@ -29,13 +28,20 @@ export class Matrix extends Panel {
     this.spots = element("canvas", "ggm-spots");
     this.body.append(this.canvas, this.plot, this.spots, this.overlay);
     this.unzoom = button("⊡", board.words.fit, () => board.zoomMatrices(null));
-    this.tools.append(this.unzoom, button("⤢", board.words.enlarge, () => board.enlarge(this.name)));
+    this.zoomers = [button("+", board.words.zoom_in, () => this.zoom(1)), button("−", board.words.zoom_out, () => this.zoom(-1))];
+    for (const zoomer of this.zoomers) zoomer.classList.add("ggm-zoomer");
+    const enlarge = button("⤢", board.words.enlarge, () => board.enlarge(this.name));
+    enlarge.classList.add("ggm-enlarge");
+    this.tools.append(...this.zoomers, this.unzoom, enlarge);
+    this.plot.setAttribute("aria-hidden", "true");
     this.body.addEventListener("pointermove", (event) => board.hover(this.cellAt(event), event));
     this.body.addEventListener("pointerleave", () => board.hover(null));
     this.body.addEventListener("click", (event) => {
       const names = this.cellAt(event);
-      if (names) board.pick(names, this.name);
+      if (names) this.entry = [names[0], names.at(-1)];
+      board.click(names, this.name, event);
     });
+    takeKeys(this, board.words.matrix_keys);
   }
 
   draw() {
@@ -45,15 +51,16 @@ export class Matrix extends Panel {
     const [trace] = figure.data;
     if (trace.z.bdata !== this.packed) [this.packed, this.shades] = [trace.z.bdata, unpacked(trace.z)];
     const view = matrixZoom?.names === JSON.stringify(names) ? matrixZoom : { x: 0, y: 0, span: count };
-    const box = (this.box = { ...view, ...this.measure(view) });
+    const box = (this.box = { ...view, ...margins(names, view.span, this.width, this.height, look) });
     this.unzoom.hidden = view.span === count;
+    for (const zoomer of this.zoomers) zoomer.hidden = count <= MOST_UNZOOMED;
 
-    const axis = (start) => {
+    const axis = (start, { width, type }) => {
       const places = Array.from({ length: Math.ceil(box.span / box.every) }, (_, k) => start + k * box.every);
       return {
         tickvals: places,
-        ticktext: places.map((i) => escaped(fitted(names[i], gists[i], box.labelWidth, box.type, look.family))),
-        tickfont: { size: box.type },
+        ticktext: places.map((i) => escaped(fitted(names[i], gists[i], width, type, look.family))),
+        tickfont: { size: type },
         ticklabeloverflow: "allow",
         ticks: "",
         showgrid: false,
@@ -71,8 +78,8 @@ export class Matrix extends Panel {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
       shapes: structuredClone(figure.layout.shapes),
-      xaxis: { ...axis(box.x), range: [box.x - 0.5, box.x + box.span - 0.5], tickangle: box.angle },
-      yaxis: { ...axis(box.y), range: [box.y + box.span - 0.5, box.y - 0.5] },
+      xaxis: { ...axis(box.x, box.columns), range: [box.x - 0.5, box.x + box.span - 0.5], tickangle: box.columns.angle },
+      yaxis: { ...axis(box.y, box.rows), range: [box.y + box.span - 0.5, box.y - 0.5] },
     };
     const z = Array.from({ length: count }, (_, i) => this.shades.subarray(i * count, (i + 1) * count));
     const gap = box.side / box.span > SMALLEST_RULED ? 1 : 0;
@@ -103,22 +110,6 @@ export class Matrix extends Panel {
     }
   }
 
-  /** The largest square of cells that leaves room for the names. */
-  measure({ span }) {
-    const { look } = this.board;
-    const room = Math.min(this.width, this.height);
-    const type = Math.max(SMALLEST_TYPE, Math.min(look.size * 0.86, ((room * 0.85) / span) * 1.05));
-    const widest = Math.max(...this.spec.names.map((name) => textWidth(name, type, look.family)));
-    const labelWidth = Math.min(widest, room * NAME_SHARE);
-    const left = labelWidth + 8;
-    const level = labelWidth + 4 <= Math.min(this.width - left, this.height - type - 8) / span;
-    const angle = level ? 0 : span <= MOST_SLANTED ? -35 : -90;
-    const below = level ? type + 8 : angle === -90 ? labelWidth + 8 : labelWidth * 0.58 + type + 4;
-    const side = Math.floor(Math.max(20, Math.min(this.width - left - 3, this.height - below - 3)));
-    const every = Math.ceil((type * 0.9) / (side / span));
-    return { type, labelWidth, angle, side, every, top: 2, left: Math.round(left + (this.width - left - side) / 2) };
-  }
-
   /** The cells' numbers, without leading zeros if that makes them fit, or none. */
   numbers(text) {
     const { look } = this.board;
@@ -129,7 +120,7 @@ export class Matrix extends Panel {
     for (const [rows, smallest] of [[text, FULL_TYPE], [terse, SMALLEST_TYPE]]) {
       const longest = Math.max(4, ...rows.flat().map((entry) => entry.length));
       // A digit is about 0.48 em wide, counting the narrow point and sign.
-      const size = Math.min(look.size * 1.2, cell * 0.38, (cell - 2) / (longest * 0.48));
+      const size = Math.min(look.size * 1.2, Math.max(cell * 0.38, SMALLEST_TYPE), (cell - 2) / (longest * 0.48));
       if (size >= smallest) return { text: rows, textfont: { size, color: look.ink } };
     }
     return none;
@@ -138,12 +129,52 @@ export class Matrix extends Panel {
   /** Turns a dragged rectangle into a square of whole cells, for every matrix of the board. */
   zoomed() {
     this.frame = null;
-    const count = this.spec.names.length;
     const [across, down] = [this.plot.layout.xaxis.range, this.plot.layout.yaxis.range];
-    const extent = Math.max(across[1] - across[0], down[0] - down[1]);
-    const span = Math.min(count, Math.max(3, Math.round(extent)));
-    const start = ([a, b]) => Math.max(0, Math.min(count - span, Math.round((a + b + 1 - span) / 2)));
-    this.board.zoomMatrices({ names: JSON.stringify(this.spec.names), span, x: start(across), y: start(down) });
+    this.frameAround((down[0] + down[1]) / 2, (across[0] + across[1]) / 2, Math.max(across[1] - across[0], down[0] - down[1]));
+  }
+
+  frameAround(row, column, extent) {
+    const count = this.spec.names.length;
+    const span = Math.min(count, Math.max(FEWEST_CELLS, Math.round(extent)));
+    const start = (middle) => Math.max(0, Math.min(count - span, Math.round(middle + (1 - span) / 2)));
+    this.board.zoomMatrices({ names: JSON.stringify(this.spec.names), span, x: start(column), y: start(row) });
+  }
+
+  zoom(way) {
+    if (this.spec.names.length > MOST_UNZOOMED) this.frameAround(...this.place, this.box.span / 2 ** way);
+  }
+
+  /** The cursor's row and column. It starts on the first pair in view, and follows its names if they move. */
+  get place() {
+    const { names } = this.spec;
+    const { x, y } = this.box;
+    const found = this.entry?.map((name) => names.indexOf(name));
+    return found && !found.includes(-1) ? found : [y, x === y ? x + 1 : x].map((i) => Math.min(i, names.length - 1));
+  }
+
+  get cursor() {
+    return [...new Set(this.place.map((i) => this.spec.names[i]))];
+  }
+
+  /** A `far` step passes over blanks. */
+  step(across, down, far) {
+    const { names } = this.spec;
+    let [row, column] = this.place;
+    while (row + down in names && column + across in names) {
+      [row, column] = [row + down, column + across];
+      if (!far || !Number.isNaN(this.shades[row * names.length + column])) break;
+    }
+    this.entry = [names[row], names[column]];
+  }
+
+  reveal() {
+    const [row, column] = this.place;
+    const { x, y, span } = this.box;
+    const start = (first, i) => Math.max(i - span + 1, Math.min(first, i));
+    const seen = { x: start(x, column), y: start(y, row) };
+    if (seen.x !== x || seen.y !== y) this.board.zoomMatrices({ ...this.board.matrixZoom, ...seen });
+    const { left, top, width } = this.overlay.getBoundingClientRect();
+    return { clientX: left + ((column - seen.x + 0.5) * width) / span, clientY: top + ((row - seen.y + 0.8) * width) / span };
   }
 
   cellAt(event) {
@@ -173,20 +204,30 @@ export class Matrix extends Panel {
       return [patch(className, i - y, 0, 1, span), patch(className, 0, i - x, span, 1)];
     };
     this.overlay.replaceChildren(...patches(this.board.selected, "ggm-selected"), ...patches(this.board.hovered, "ggm-hovered"));
+    if (this.keyed) this.overlay.append(patch("ggm-cursor", this.place[0] - y, this.place[1] - x, 1, 1));
   }
 
-  describe(names) {
-    const { diagonal, directed, symbol } = this.spec;
+  value(names) {
+    const { diagonal, directed } = this.spec;
     const [i, j = i] = names.map((name) => this.spec.names.indexOf(name));
     if (!(i >= 0 && j >= 0 && this.shades) || (i === j && !diagonal[i])) return null;
     const shade = this.shades[i * diagonal.length + j];
-    const value = i === j ? diagonal[i] : shade * ((!directed && Math.sqrt(diagonal[i]) * Math.sqrt(diagonal[j])) || 1);
-    return `${symbol} = ${Number.isNaN(value) ? 0 : String(Number(value.toPrecision(5))).replace("-", "−")}`;
+    return (i === j ? diagonal[i] : shade * ((!directed && Math.sqrt(diagonal[i]) * Math.sqrt(diagonal[j])) || 1)) || 0;
+  }
+
+  describe(names) {
+    const value = this.value(names);
+    return value === null ? null : `${this.spec.symbol} = ${rounded(value, 5)}`;
+  }
+
+  spoken(names) {
+    const value = this.value(names);
+    return value === null ? null : `${this.spec.title}: ${rounded(value, 3)}`;
   }
 
   destroy() {
     clearTimeout(this.timer);
-    Plotly.purge(this.plot);
+    purge(this.plot);
     super.destroy();
   }
 }

@@ -1,10 +1,12 @@
 // The draggable network. Python lays it out; this fits it to the panel and keeps what the reader moves.
 import { arrowAt, drawArrow, loopCircle, shaped } from "./arrows.js";
-import { button, element, styled } from "./dom.js";
+import { button, element, filled, rounded, styled } from "./dom.js";
+import { stepped, takeKeys } from "./keys.js";
 import { SMALLEST_NAME, drawLabels } from "./labels.js";
-import { drawFocus, drawHover, drawOver, drawUnder } from "./marks.js";
+import { drawCursor, drawFocus, drawHover, drawOver, drawUnder } from "./marks.js";
 import { Panel } from "./panel.js";
 import { placesOf } from "./places.js";
+import { takeTouches } from "./touch.js";
 
 const OPTIONS = {
   autoResize: false,
@@ -38,8 +40,8 @@ export class Network extends Panel {
     fill.classList.add("ggm-fill");
     back.classList.add("ggm-back");
     this.tools.append(
-      button("+", board.words.zoom_in, () => this.zoomBy(1.3)),
-      button("−", board.words.zoom_out, () => this.zoomBy(1 / 1.3)),
+      button("+", board.words.zoom_in, () => this.zoom(1)),
+      button("−", board.words.zoom_out, () => this.zoom(-1)),
       button("⊡", board.words.fit, () => this.fit()),
       button("↺", board.words.reset, () => this.reset()),
       fill,
@@ -61,16 +63,22 @@ export class Network extends Panel {
     this.network.on("afterDrawing", (pen) => {
       if (this.stretch) this.drawOverlay(pen);
     });
+    this.network.canvas.frame.removeAttribute("tabindex");
     this.listen();
+    takeTouches(this);
+    takeKeys(this, board.words.network_keys);
   }
 
   listen() {
     const { board, network, body } = this;
-    network.on("click", ({ pointer }) => {
-      const names = this.at(pointer.DOM);
-      if (names) board.pick(names, this.name);
+    body.addEventListener("click", (event) => {
+      if (this.dragged || !this.drawn) return;
+      const names = this.at(this.within(event));
+      if (names) this.stop = { node: names[0], edge: names.length === 2 ? names : null };
+      board.click(names, this.name, event);
     });
     network.on("dragStart", ({ pointer }) => {
+      this.dragged = true;
       this.dragging = { name: network.getNodeAt(network.interactionHandler.drag.pointer ?? pointer.DOM) };
       board.hover(null);
     });
@@ -83,12 +91,12 @@ export class Network extends Panel {
     network.on("zoom", () => this.keepZoom());
     body.addEventListener("pointermove", (event) => {
       if (event.buttons) return;
-      const names = this.at({ x: event.offsetX, y: event.offsetY });
+      const names = this.at(this.within(event));
       body.style.cursor = names ? "pointer" : "grab";
       board.hover(names, event);
     });
     // The wheel scrolls the page until the reader presses on the network, and then zooms.
-    body.addEventListener("pointerdown", () => (this.held = true));
+    body.addEventListener("pointerdown", () => Object.assign(this, { held: true, dragged: false }));
     body.addEventListener("pointerleave", () => {
       this.held = false;
       board.hover(null);
@@ -112,8 +120,6 @@ export class Network extends Panel {
       ...spec.legend.map(({ text, colour, width }) => item("", { background: colour, height: `${width / 12}em` }, text)),
       ...spec.key.map(([shape, colour, text]) => item(`ggm-${shape}`, { color: colour }, text)),
     );
-    this.canvas.setAttribute("role", "img");
-    this.canvas.setAttribute("aria-label", spec.title);
   }
 
   get places() {
@@ -133,7 +139,7 @@ export class Network extends Panel {
       sync(this.nodes, nodes.map((node) => this.visNode(node)));
     }
     const lines = this.drawn.directed ? [] : edges;
-    sync(this.edges, lines.map(({ from, to, color, width, dashes }) => ({ id: JSON.stringify([from, to]), from, to, color, width, dashes: dashes && [width + 5, width + 5] })));
+    sync(this.edges, lines.map(({ from, to, color, width, dashes }) => ({ id: JSON.stringify([from, to]), from, to, color, width, dashes: dashes && [width + 3, width + 3] })));
     const area = `${this.width}×${this.height}`;
     if (area !== this.area) this.network.setSize(`${this.width}px`, `${this.height}px`);
     this.area = area;
@@ -203,12 +209,56 @@ export class Network extends Panel {
     const scale = this.network.getScale();
     const bounds = { ...this.network.getViewPosition(), w: this.width / 2 / scale, h: this.height / 2 / scale };
     drawHover(pen, this.located, this.drawn.directed ? this.arrows : this.drawn.edges, hovered, bounds, look);
+    if (this.keyed) drawCursor(pen, this.located.get(this.place.node), this.cursor.map((name) => this.located.get(name)), scale, look);
     const rank = (node) => (node.id === this.drawn.focus ? Infinity : node.neighbours.length);
     const ranked = [...this.located.values()].sort((a, b) => rank(b) - rank(a));
     // Names grow more slowly than the zoom, so that zooming in makes room for those left out.
     const size = this.type / Math.max(1, scale) ** 0.75;
     drawLabels(pen, ranked, size, bounds, look, this.board.data.labels);
     drawOver(pen, this.located, this.drawn.edges, size, look);
+  }
+
+  /** The cursor's node and edge. It stays on a pair whose edge has just gone, so that Enter can bring it back. */
+  get place() {
+    const names = this.drawn.nodes.map(({ id }) => id);
+    const { node, edge } = this.stop ?? {};
+    if (!names.includes(node)) return { node: this.drawn.focus ?? names[0], edge: null };
+    return { node, edge: edge?.every((name) => names.includes(name)) ? edge : null };
+  }
+
+  get cursor() {
+    const { node, edge } = this.place;
+    return edge ?? [node];
+  }
+
+  step(across, down) {
+    this.stop = stepped(this.place, this.drawn, across, down);
+  }
+
+  reveal() {
+    const { network } = this;
+    const position = network.getPosition(this.place.node);
+    const { x, y } = network.canvasToDOM(position);
+    if (x < 0 || y < 0 || x > this.width || y > this.height) {
+      network.moveTo({ position });
+      this.keepZoom();
+    }
+    // The tooltip goes in a corner, clear of the node's edges.
+    const { left, bottom } = this.body.getBoundingClientRect();
+    return { clientX: left - 18, clientY: bottom - 3 * this.board.look.size };
+  }
+
+  spoken(names) {
+    const { words } = this.board;
+    const edges = this.drawn.edges.filter(({ from, to }) => names.every((name) => name === from || name === to));
+    if (names.length === 1) return filled(words.edges, { count: edges.filter(({ weight }) => weight).length });
+    const edge = edges.find(({ from }) => !this.drawn.directed || from === names[0]);
+    return edge?.weight ? filled(words.edge, { weight: edge.note || rounded(edge.weight, 3) }) : words.no_edge;
+  }
+
+  within({ clientX, clientY }) {
+    const { left, top } = this.body.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
   }
 
   at(point) {
@@ -241,20 +291,43 @@ export class Network extends Panel {
   restoreZoom() {
     const { zoom } = this.places;
     const applies = zoom && this.drawn.nodes.some((node) => zoom.names.has(node.id));
-    this.network.moveTo(applies ? { scale: zoom.scale, position: this.toCanvas(zoom.centre) } : { scale: 1, position: { x: 0, y: 0 } });
+    this.network.moveTo(applies ? { scale: zoom.scale, position: this.toCanvas(zoom.centre) } : this.wholeView());
   }
 
-  zoomBy(factor) {
-    this.network.moveTo({ scale: this.network.getScale() * factor });
+  /** The layout's own view, unless a node has been dragged out of it, here or wherever its place came from. */
+  wholeView() {
+    const outside = ({ x, y }) => Math.abs(x) + this.radius > this.width / 2 || Math.abs(y) + this.radius > this.height / 2;
+    const dragged = this.drawn.nodes.map(({ id }) => this.places.pinned.get(id)).filter(Boolean);
+    return dragged.some((place) => outside(this.toCanvas(place))) ? this.fittedView() : { scale: 1, position: { x: 0, y: 0 } };
+  }
+
+  extents() {
+    const nodes = [...this.locateNodes().values()];
+    return ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
+  }
+
+  fittedView() {
+    const [x, y] = this.extents();
+    const margin = Math.max(3 * this.radius + 16, 2 * this.loopReach());
+    const scale = Math.min(1, this.width / (x.span + margin), this.height / (y.span + margin));
+    return { scale, position: { x: x.middle, y: y.middle } };
+  }
+
+  zoom(way) {
+    this.network.moveTo({ scale: this.network.getScale() * 1.3 ** way });
+    this.keepZoom();
+  }
+
+  /** By pixels of the screen. The middle of the panel stays among the nodes, so that they stay in sight. */
+  panBy(across, down) {
+    const [scale, now, [x, y]] = [this.network.getScale(), this.network.getViewPosition(), this.extents()];
+    const among = (value, { middle, span }) => Math.max(middle - span / 2, Math.min(middle + span / 2, value));
+    this.network.moveTo({ position: { x: among(now.x - across / scale, x), y: among(now.y - down / scale, y) } });
     this.keepZoom();
   }
 
   fit() {
-    const nodes = [...this.locateNodes().values()];
-    const [x, y] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
-    const margin = Math.max(3 * this.radius + 16, 2 * this.loopReach());
-    const scale = Math.min(1, this.width / (x.span + margin), this.height / (y.span + margin));
-    this.network.moveTo({ scale, position: { x: x.middle, y: y.middle } });
+    this.network.moveTo(this.fittedView());
     this.keepZoom();
   }
 

@@ -23,6 +23,7 @@ export class Panel {
     setText(this.title, spec.title);
     this.title.title = spec.title;
     setText(this.caption, spec.caption ?? "");
+    if (this.body.hasAttribute("role")) this.body.setAttribute("aria-label", spec.title);
   }
 
   /** Draws `this.spec` at `this.width` by `this.height`. */
@@ -34,6 +35,11 @@ export class Panel {
   /** What a tooltip says of these variables. */
   describe() {
     return null;
+  }
+
+  /** What the panel says in words, if it can answer a pick. */
+  get sentence() {
+    return "";
   }
 
   destroy() {

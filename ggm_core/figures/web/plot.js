@@ -1,5 +1,5 @@
 // Any Plotly figure, in the page's colours.
-import { PLOTLY_CONFIG, button, element, unpacked } from "./dom.js";
+import { PLOTLY_CONFIG, button, element, purge, unpacked } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const PRINTED = { ink: "#1d2635", paper: "#ffffff", faint: "#e8e9eb", rule: "#b0b3b8", family: "Arial, sans-serif" };
@@ -18,6 +18,14 @@ export class Plot extends Panel {
     super.label(spec);
     this.root.classList.toggle("ggm-empty", !spec.figure);
     for (const saver of this.savers) saver.hidden = !spec.saved;
+  }
+
+  get sentence() {
+    return this.spec.caption;
+  }
+
+  excerpt() {
+    return [this.caption.cloneNode(true)];
   }
 
   /** Dark on white, whatever the page's theme. */
@@ -65,7 +73,7 @@ export class Plot extends Panel {
   }
 
   destroy() {
-    Plotly.purge(this.plot);
+    purge(this.plot);
     super.destroy();
   }
 }
