@@ -13,7 +13,7 @@ import psutil
 from benchmarks.browser import Visitor, chromium, server
 from benchmarks.student import Student
 from benchmarks.table import figure, header, row
-from ggm_core.ui.routes import LECTURE
+from ggm_core.lessons.route import LECTURE
 
 STUDENTS, ROUNDS = 40, 10
 SLIDES = 4

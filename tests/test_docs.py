@@ -12,6 +12,7 @@ import pytest
 import ggm_core
 from ggm_core.cli import main
 from ggm_core.data.examples import example_bytes
+from ggm_core.text import catalogue
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -69,3 +70,9 @@ def test_every_public_function_has_an_example_that_uses_it():
     functions = [one for one in public if callable(one) and not inspect.isclass(one)]
     assert len(functions) > 50
     assert [function.__name__ for function in functions if not shown(function)] == []
+
+
+@pytest.mark.parametrize("page", sorted(page for page in PAGES if page.endswith(".zh.md")))
+def test_the_chinese_manual_calls_each_control_by_its_name_on_screen(page):
+    named = set(re.findall(r"\*\*([^*]+)\*\*", PAGES[page]))
+    assert named and named - set(catalogue("zh").values()) == set()

@@ -45,7 +45,7 @@ def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
 
     from ggm_core.analysis.declaration import ANALYSES
     from ggm_core.analysis.topics import TOPICS
-    from ggm_core.cli import estimate, topic
+    from ggm_core.cli import estimate, lecture, topic
 
     parser = argparse.ArgumentParser(prog="ggm", description="Open the dashboard, or work in the terminal.")
     serve.declare(parser)
@@ -54,6 +54,7 @@ def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
     ANALYSES.load()
     for one in TOPICS.values():
         topic.declare(commands.add_parser(one.name, help=str(one.purpose).replace("%", "%%")), one)
+    lecture.declare(commands.add_parser("lecture", help="Write the lecture as files that need no server."))
     return parser.parse_args(arguments)
 
 

@@ -14,9 +14,7 @@ SCALE = 0.6
 
 
 def values_of(trace: plots.Trace, name: str) -> Array:
-    """Bars with names stand at 0, 1, …"""
-    values = trace[name]
-    return np.asarray(plots.unpacked(values) if isinstance(values, dict) else range(len(values)), float)
+    return np.asarray(plots.unpacked(trace[name]), float)
 
 
 def draw_trace(sheet: Drawing, trace: plots.Trace, across: Axis, up: Axis) -> None:
@@ -33,7 +31,11 @@ def draw_trace(sheet: Drawing, trace: plots.Trace, across: Axis, up: Axis) -> No
         for a, b, colour, size in zip(across.at(x[inside]), up.at(y[inside]), colours, sizes, strict=True):
             dot(sheet, a, b, colour, size, "open" in marker.get("symbol", ""))
     else:
-        _curve(sheet, trace, np.column_stack([across.at(x), up.at(y)]), float(up.at(0)))
+        points, inside = np.column_stack([across.at(x), up.at(y)]), across.holds(x) & up.holds(y)
+        # A curve ends where it leaves the plot. An area's outline goes on along the edge.
+        if "fill" not in trace and len(x) > 2:
+            points[np.convolve(inside, [1, 1, 1], "same") == 0] = np.nan
+        _curve(sheet, trace, points, float(up.at(0)))
 
 
 def draw_shape(sheet: Drawing, shape: dict[str, Any], across: Axis, up: Axis) -> None:

@@ -36,7 +36,7 @@ def chart_svg(panel: Panel, width_mm: float = 170.0) -> str:
     sheet.hold(width, 0)
     y = _paragraph(sheet, panel["title"], 0, 5, width, 10.0) + 4
     if figure := panel["figure"]:
-        y = _plot(sheet, figure, _legend(sheet, figure["data"], y, width), width) + 4
+        y = _plot(sheet, _numbered(figure), _legend(sheet, figure["data"], y, width), width) + 4
     y = _paragraph(sheet, panel["caption"], 0, y, width, _SMALL) + 4
     _key(sheet, panel.get("wording", []), y, width)
     # The widths of text are estimates that err wide, and must not widen the sheet.
@@ -67,6 +67,7 @@ def _plot(sheet: Drawing, figure: plots.Figure, top: float, width: float) -> flo
         if name not in columns:
             axis.start, axis.end = (top + height * (1 - share) for share in axis.spec.get("domain", (0, 1)))
     bottom = max(_frame(sheet, axis, axes[axis.spec.get("anchor", "y")]) for axis in columns.values())
+    sheet.hold(0, top + height)
     for value, text in rows:
         sheet.text(text, left - 4, float(up.at(value)), _SMALL, "end")
     if up.title:
@@ -85,6 +86,23 @@ def _plot(sheet: Drawing, figure: plots.Figure, top: float, width: float) -> flo
     return bottom
 
 
+def _numbered(figure: plots.Figure) -> plots.Figure:
+    """Named places across become 0, 1, …, with the names as ticks."""
+    named = [trace["x"] for trace in figure["data"] if isinstance(trace["x"], list)]
+    if not named:
+        return figure
+    axis = figure["layout"]["xaxis"]
+    names = axis.get("categoryarray") or list(dict.fromkeys(name for some in named for name in some))
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "range": [-0.6, len(names) - 0.4]}
+    traces = [
+        trace | {"x": plots.packed([names.index(name) for name in trace["x"]])}
+        if isinstance(trace["x"], list)
+        else trace
+        for trace in figure["data"]
+    ]
+    return {"data": traces, "layout": figure["layout"] | {"xaxis": ticks | {"zeroline": False} | axis}}
+
+
 def _axes(figure: plots.Figure) -> dict[str, Axis]:
     """By the names that traces use: x, x2, y."""
     axes = {}
@@ -96,10 +114,7 @@ def _axes(figure: plots.Figure) -> dict[str, Axis]:
         for trace in figure["data"]:
             if trace.get(f"{side}axis", side) != name:
                 continue
-            values.append(own := values_of(trace, side))
-            if isinstance(trace[side], list):
-                spec = {"tickvals": own.tolist(), "ticktext": trace[side], "zeroline": False} | spec
-                values += [own - 0.5, own + 0.5]
+            values.append(values_of(trace, side))
             if side == "y" and (trace["type"] == "bar" or trace.get("fill") == "tozeroy"):
                 values.append(np.zeros(1))
         for shape in figure["layout"].get("shapes", []):
@@ -137,8 +152,15 @@ def _heading(sheet: Drawing, note: dict[str, Any], axes: dict[str, Axis], y: flo
 def _note(sheet: Drawing, note: dict[str, Any], axes: dict[str, Axis], area: tuple[float, ...]) -> None:
     left, top, room, height = area
     across, up = note.get("xref", "x"), note.get("yref", "y")
-    x = float(axes[across].at(note["x"])) if across in axes else left + room * note["x"]
-    y = float(axes[up].at(note["y"])) if up in axes else top + height * (1 - note["y"])
+
+    def place(reference: str, value: float, start: float, end: float) -> float:
+        axis = axes.get(reference.split()[0])
+        if axis and reference in axes:
+            return float(axis.at(value))
+        start, end = (axis.start, axis.end) if axis else (start, end)
+        return start + value * (end - start)
+
+    x, y = place(across, note["x"], left, left + room), place(up, note["y"], top + height, top)
     y += {"top": 0.6, "bottom": -0.6}.get(note.get("yanchor", ""), 0) * _SMALL
     anchor = {"left": "start", "right": "end"}.get(note.get("xanchor", ""), "middle")
     sheet.text(_words(note), x, y, _SMALL, anchor)

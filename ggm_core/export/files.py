@@ -74,7 +74,7 @@ def data_files(picture: Picture) -> Files:
 
 def result_files(results: Iterable[Analysis]) -> dict[str, bytes]:
     """The tables of the results and their details. Runs of one analysis are numbered from the second."""
-    files, seen = {}, Counter[str]()
+    files, seen = dict[str, bytes](), Counter[str]()
     for result in results:
         seen[result.name] += 1
         stem = result.name if seen[result.name] == 1 else f"{result.name}-{seen[result.name]}"

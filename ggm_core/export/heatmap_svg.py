@@ -31,6 +31,10 @@ def draw_heatmap(drawing: Drawing, panel: Panel, palette: Palette, labels: Mappi
         drawing.add("path", d=path, fill=colour, fill_opacity=round(opacity, 3))
     drawing.add("rect", x=0, y=0, width=side, height=side, fill="none", stroke=theme.NEUTRAL)
     _spots(drawing, panel, cell)
+    for block in panel["figure"]["layout"]["shapes"]:
+        x0, x1, y0, y1 = ((block[end] + 0.5) * cell for end in ("x0", "x1", "y0", "y1"))
+        outline = {"fill": "none", "stroke": block["line"]["color"], "stroke_width": min(cell / 8, 4.0)}
+        drawing.add("rect", x=x0, y=y0, width=x1 - x0, height=y1 - y0, **outline)
     if "text" in trace:
         texts = cell_texts(_entries(panel))
         type_size = min(15.0, 0.9 * cell / max(1, *(text_width(one, 1) for row in texts for one in row)))

@@ -78,7 +78,11 @@ def draw_network(
     rings = panel.get("rings", {}) if style.rings and large else {}
     for node, (x, y), r in zip(nodes, points, radii, strict=True):
         fill = palette.fill(node["color"])
-        drawing.add("circle", cx=x, cy=y, r=r, fill=fill, stroke=_RING, stroke_width=min(r / 20, 1.0))
+        faded = {"fill": paled(fill, 0.45), "stroke_dasharray": "3 3"} if node["faded"] else {}
+        look = {"fill": fill, "stroke": _RING, "stroke_width": min(r / 20, 1.0)} | faded
+        drawing.add("circle", cx=x, cy=y, r=r, **look)
+        if node["badge"]:
+            drawing.text(node["badge"], x + r, y - r, 24, halo=True)
         drawing.hold(x, y, r, r)
         if rings:
             drawing.share(x, y, 0.91 * r, 0.18 * r, rings[node["id"]], _RING)
@@ -86,7 +90,7 @@ def draw_network(
     if large:
         # One size for all, but for a label that is far longer than the rest or in a smaller node.
         ems, room = np.array([text_width(one, 1) for one in shown]), radii * (1.52 if rings else 1.85)
-        usual = min(0.72 * radius, 18, float(np.quantile(room / ems, 0.25)))
+        usual = min(0.72 * radius, 24, float(np.quantile(room / ems, 0.25)))
         for label, (x, y), most in zip(shown, points, room / ems, strict=True):
             drawing.text(label, x, y, min(usual, most))
     else:
@@ -179,7 +183,7 @@ def _legend(panel: Panel, edges: Sequence[Edge], pen: _Pen) -> list[Entry]:
     samples = [
         (weight, theme.fixed(weight, 2 if abs(weight) >= 0.01 else 4))
         for weight in (high, high / 3, low)
-        if weight and abs(weight) >= weakest
+        if weight and abs(weight) >= weakest and panel["legend"]
     ]
     if _shows_shares(panel):
         samples = [(pen.top * _of_widest(item["width"], panel), item["text"]) for item in panel["legend"]]

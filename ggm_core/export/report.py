@@ -3,8 +3,6 @@
 It holds matrices and summaries, and no row of the data.
 """
 
-import base64
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
@@ -13,7 +11,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from ggm_core.analysis.declaration import Analysis
+from ggm_core.analysis.declaration import Analysis, Findings
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import methods_text, record
@@ -21,7 +19,8 @@ from ggm_core.export.script import code_about, script
 from ggm_core.figures import networks, panels
 from ggm_core.figures.board import WEB, board_data, libraries
 from ggm_core.figures.centrality import centrality_board
-from ggm_core.figures.linked import GRID
+from ggm_core.figures.embedding import as_modules, inline_json, script_address
+from ggm_core.figures.linked import GRID, Look
 from ggm_core.figures.pair import explanation
 from ggm_core.model.graph import Edge
 from ggm_core.options import checked_language
@@ -61,20 +60,16 @@ def report(subject: Fit | Picture, *results: Analysis, language: str = "en", fil
     body = "\n".join(
         [*_findings(page, picture), *_results(page, picture, shown), *_methods(page, picture, shown, file)]
     )
-    modules = {
-        f"ggm/{file.name}": _address(file.read_text("utf-8").replace('from "./', 'from "ggm/').encode())
-        for file in sorted(WEB.glob("*.js"))
-    }
+    modules = as_modules({file.name: file.read_text("utf-8") for file in WEB.glob("*.js")})
+    addresses = [script_address(file.read_text("utf-8")) for file in libraries().values()]
     return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
         language=language,
         title=escape(translate("report.title", language, file=picture.fit.data.name)),
         style=(WEB / "board.css").read_text("utf-8"),
         body=body,
-        libraries="\n".join(
-            f'<script src="{_address(file.read_bytes())}"></script>' for file in libraries().values()
-        ),
-        modules=_json({"imports": modules}),
-        boards=_json(page.boards),
+        libraries="\n".join(f'<script src="{address}"></script>' for address in addresses),
+        modules=inline_json({"imports": modules}),
+        boards=inline_json(page.boards),
     )
 
 
@@ -105,6 +100,13 @@ class _Page:
         return page + self.paragraph(
             [Message("report.first_rows", {"shown": _MOST_ROWS, "count": len(table.rows)})]
         )
+
+    def findings(self, findings: Findings, look: Look) -> str:
+        boards, table = [self.board(*board) for board in findings.boards(look).values()], findings.table()
+        return "\n".join([*boards, self.table(table) if table else ""])
+
+    def folded(self, title: Message, inside: str) -> str:
+        return f"<details><summary>{escape(title.text(self.language))}</summary>{inside}</details>"
 
     def board(self, drawn: panels.Panels, grid: panels.Grid, **more: Any) -> str:
         name = f"board-{len(self.boards)}"
@@ -151,9 +153,9 @@ def _results(page: _Page, picture: Picture, results: list[Analysis]) -> Iterator
         yield page.heading(result.title) + page.paragraph([*result.account(), *result.notices])
         if result.fit.settings != picture.fit.settings:
             yield page.paragraph([Message("report.other_settings"), *record.account(result.fit)], "note")
-        yield from (page.board(*board) for board in result.boards(look).values())
-        if table := result.table():
-            yield page.table(table)
+        yield page.findings(result, look)
+        for title, detail in result.details().values():
+            yield page.folded(title, page.paragraph(detail.account()) + page.findings(detail, look))
     for kind in {one.name: type(one) for one in results}.values():
         yield page.paragraph(kind.remarks([one for one in results if one.name == kind.name]), "note")
 
@@ -166,14 +168,3 @@ def _methods(page: _Page, picture: Picture, results: list[Analysis], file: str |
     yield f"<ul>{cited}</ul>"
     yield page.heading(Message("report.code")) + page.paragraph([code_about(picture.fit, file)])
     yield f'<pre id="code">{escape(script(picture.fit, *results, file=file))}</pre>'
-
-
-def _address(script: bytes) -> str:
-    return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(script).decode()
-
-
-def _json(value: Any) -> str:
-    """Safe inside a script element, whatever the names hold."""
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace(
-        "<", "\\u003c"
-    )

@@ -20,7 +20,7 @@ from ggm_core.model.elliptical import RadialLaw
 from ggm_core.model.sphere import directions
 
 SPIN_TEMPERATURES = Steps(1.0, 5.0, 0.2, 2.4)
-# The error of a running mean falls like 1/√sweeps, and each sweep is a step of a Python loop.
+# The error of a running mean falls like 1/√sweeps. This many give a few per cent.
 _SWEEPS = 3000
 
 

@@ -40,8 +40,10 @@ def gibbs_chain(model: Gaussian, sweeps: int, seed: int = 0) -> Array:
     carry = -forward @ np.triu(omega, 1)
     noise = np.random.default_rng(seed).standard_normal((sweeps, len(omega)))
     chain = noise * np.sqrt(np.diag(omega)) @ forward.T
-    for sweep in range(1, sweeps):
-        chain[sweep] += carry @ chain[sweep - 1]
+    # x_t = carry x_{t−1} + noise_t. After each pass, a state holds the noise of twice as many sweeps.
+    for doubling in range((sweeps - 1).bit_length()):
+        chain[2**doubling :] += chain[: -(2**doubling)] @ carry.T
+        carry = carry @ carry
     return np.asarray(model.mean + chain)
 
 

@@ -6,19 +6,8 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.analysis.topics import TOPICS
+from ggm_core.lessons.route import LECTURE, neighbours
 from ggm_core.ui.words import language, t
-
-LECTURE = (
-    "sphere",
-    "boltzmann",
-    "elliptical",
-    "conditioning",
-    "independence",
-    "partial-correlation",
-    "gmrf",
-    "markov",
-    "hammersley-clifford",
-)
 
 
 def sections() -> dict[str, tuple[str, ...]]:
@@ -41,6 +30,14 @@ def title(address: str) -> str:
 
 def link(address: str, label: str | None = None, **options: Any) -> None:
     st.page_link(page(address), label=label or title(address), **options)
+
+
+def arrows(address: str) -> None:
+    """To the pages before and after it on the lecture's route. A clicker follows them too."""
+    for way, there in neighbours(address).items():
+        with st.container(key=f"way-{way}", width="content"):
+            icon = ":material/arrow_back:" if way == "previous" else ":material/arrow_forward:"
+            link(there, f"{t(f'shell.{way}')}: {title(there)}", icon=icon)
 
 
 def go(address: str) -> None:

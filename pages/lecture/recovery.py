@@ -1,6 +1,8 @@
 """The recovery lab: sample from a known graph, estimate it, and compare."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -23,11 +25,12 @@ from ggm_core.lessons.recovery import (
     truth_of,
 )
 from ggm_core.lessons.recovery_panels import CURVES, GRID, curve_panels
+from ggm_core.lessons.wording import LAB_LABELS, lab_option
 from ggm_core.model.arrays import Array
 from ggm_core.study import edits
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import Slider, give_way, send_frames, show_board
-from ggm_core.ui.lecture import prose, sharing
+from ggm_core.ui.lecture import prose, sharing, taking
 from ggm_core.ui.lecture.state import classroom, dragging, edit, setting
 from ggm_core.ui.study.state import open_sample
 from ggm_core.ui.words import language, say, t
@@ -35,31 +38,24 @@ from ggm_core.ui.words import language, say, t
 store = sharing.lab_settings("recovery", FIELDS)
 compared = classroom().settings_of("recovery", {"curves": Variables()})["curves"]
 chosen = [method for method in METHODS if method in (METHODS[:3] if compared is None else compared)]
+experiment = Experiment(**store, language=language())
 with shell.heading(routes.title("recovery")):
-    sharing.share_menu("recovery", settings_link(store))
+    sharing.share_menu(
+        "recovery", settings_link(store), lambda: taking.pictures("recovery", panels_of(experiment))
+    )
+    routes.arrows("recovery")
 with controls.row(vertical_alignment="center", gap="xsmall"):
-    for widget, label, name, text, look in (
-        (st.selectbox, "recovery.kind", "kind", lambda kind: t(f"recovery.choice.{kind}"), {"width": 120}),
-        (st.selectbox, "lesson.size", "p", lambda p: t("lesson.nodes", count=p), {"width": 120}),
-        (st.selectbox, "recovery.rows", "form", lambda form: t(f"recovery.form.{form}"), {"width": 190}),
-        (
-            st.segmented_control,
-            "statistics.correlation",
-            "correlation",
-            lambda name: t(f"recovery.correlation.{name}"),
-            {"required": True},
-        ),
-        (st.selectbox, "method.label", "method", lambda name: t(f"method.name.{name}"), {"width": 160}),
-    ):
-        options = FIELDS[name].options
+    for name, width in {"kind": 120, "p": 120, "form": 190, "correlation": None, "method": 160}.items():
+        widget: Any = st.selectbox if width else st.segmented_control
+        look: dict[str, Any] = {"width": width} if width else {"required": True}
         setting(
             widget,
-            t(label),
+            t(LAB_LABELS[name]),
             "recovery",
             name,
             store[name],
-            options,
-            format_func=text,
+            FIELDS[name].options,
+            format_func=partial(lab_option, name, language=language()),
             **look,
             **controls.BARE,
         )
@@ -73,7 +69,6 @@ with st.container(key="instruction"):
     lead = "as_in_r" if as_in_r else "lead" if store["form"] == "gaussian" else "bent"
     prose.instruction([t(f"recovery.{lead}")])
 
-experiment = Experiment(**store, language=language())
 whole = replace(experiment, n=SIZES[0])
 slider = Slider(
     t("recovery.n"),

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from scipy.stats import multivariate_normal
 
+from ggm_core.lessons.route import LECTURE
 from ggm_core.text import LANGUAGES, translate
-from ggm_core.ui.routes import LECTURE
 from tests.known import five_nodes
 
 

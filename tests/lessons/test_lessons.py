@@ -9,8 +9,8 @@ import ggm_core as ggm
 from ggm_core.figures.panels import sweep
 from ggm_core.lessons.catalogue import TOYS, textbook
 from ggm_core.lessons.recipe import Recipe
+from ggm_core.lessons.route import LECTURE
 from ggm_core.text import LANGUAGES
-from ggm_core.ui.routes import LECTURE
 from tests.known import AWKWARD
 
 LESSONS = {

@@ -11,7 +11,7 @@ import pytest
 from ggm_core import Gaussian, GGMError, with_entry
 from ggm_core.lessons import gmrf, links, recovery, sphere
 from ggm_core.lessons.recipe import Recipe
-from ggm_core.ui.routes import LECTURE
+from ggm_core.lessons.route import LECTURE
 from tests.known import AWKWARD
 
 LESSONS = {

@@ -40,4 +40,5 @@ def inner(function: Callable[..., Any]) -> Any:
 
 def inner_with_memory(function: Callable[..., Any]) -> Any:
     """An ``inner`` that allocates, or draws from a random generator."""
-    return njit(cache=False, **_OPTIONS, **_INNER | {"_nrt": True})(function)
+    options: dict[str, Any] = _OPTIONS | _INNER | {"_nrt": True}
+    return njit(cache=False, **options)(function)

@@ -9,6 +9,7 @@ import streamlit as st
 from ggm_core.figures.panels import Panels, sweep
 from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.lesson import Lesson, Stage, Sweep
+from ggm_core.lessons.route import LECTURE, MOST_SWEPT
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import Slider, give_way, send_frames, show_board
 from ggm_core.ui.lecture import prose, settings, sharing
@@ -16,9 +17,6 @@ from ggm_core.ui.lecture.state import classroom, dragging, edit
 from ggm_core.ui.linked import view_menu
 from ggm_core.ui.session import remembered
 from ggm_core.ui.words import language, t
-
-MOST_SWEPT = 40
-"""With more variables than this, frames would be too large to send, and the slider acts on release."""
 
 Draw = Callable[[Stage], Panels]
 Extra = Callable[[Lesson, Stage], None]
@@ -29,21 +27,29 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
     sharing.open_link(lesson)
     stage = classroom().stage(lesson, language())
     scene = lesson.scenes[stage["scene"]]
-    with shell.heading(f"{routes.LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
+    steps = lesson.sweep(stage)
+    current = steps.stages[steps.index]
+    # Pictures of a toy are the same for everyone. A model of the visitor's own stays in their session.
+    public = current.recipe.base is None
+    panels = (
+        _shared_panels(scene.draw, current)
+        if public
+        else remembered("panels", current, lambda: scene.draw(current))
+    )
+    with shell.heading(f"{LECTURE.index(lesson.address) + 1} · {stage.t('title')}"):
         if scene.uses_model:
             settings.undo_and_redo()
         settings.preset_menu(lesson, stage)
         if scene.uses_model:
             view_menu("lecture", stage.view, partial(edit, Classroom.viewing))
-        sharing.share_stage(lesson, stage)
+        sharing.share_stage(lesson, stage, panels)
+        routes.arrows(lesson.address)
     with controls.row(vertical_alignment="center", gap="xsmall"):
         settings.scene_controls(lesson, stage)
         if tools:
             tools(lesson, stage)
     with st.container(key="instruction"):
         _instruction(lesson, stage, notice=bool(tools))
-
-    steps = lesson.sweep(stage)
 
     def slide(index: int) -> None:
         # A click that came just before may have given the slider another meaning.
@@ -54,14 +60,6 @@ def show_lesson(lesson: Lesson, tools: Extra | None = None, beneath: Extra | Non
         edit(Classroom.picking, lesson, names)
 
     slider = Slider(steps.label, steps.texts, steps.index, f"{_scale(steps)}/{hash(steps.stages)}", slide)
-    current = steps.stages[steps.index]
-    # Pictures of a toy are the same for everyone. A model of the visitor's own stays in their session.
-    public = current.recipe.base is None
-    panels = (
-        _shared_panels(scene.draw, current)
-        if public
-        else remembered("panels", current, lambda: scene.draw(current))
-    )
     show_board(
         "lecture",
         panels,

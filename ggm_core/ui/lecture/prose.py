@@ -1,16 +1,15 @@
 """The words around a lesson's board."""
 
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
+from ggm_core.lessons import route, wording
 from ggm_core.lessons.classroom import Classroom
-from ggm_core.lessons.lesson import Lesson, Question, Stage
-from ggm_core.lessons.writing import figures
+from ggm_core.lessons.lesson import Lesson, Stage
 from ggm_core.ui import controls, routes
 from ggm_core.ui.lecture.state import classroom, edit, kept, refusal
-from ggm_core.ui.words import say, t
+from ggm_core.ui.words import language, say, t
 
 
 def instruction(lines: list[str]) -> None:
@@ -28,17 +27,12 @@ def instruction(lines: list[str]) -> None:
 
 
 def result(lesson: Lesson, stage: Stage) -> None:
-    numbers, names = lesson.numbers(stage), stage.model.names
+    numbers = lesson.numbers(stage)
     with st.container(key="result"):
         st.subheader(t("lesson.result"), anchor=False)
         st.markdown(stage.t("result", **numbers))
-        if lesson.scenes[stage["scene"]].uses_model and any(
-            name != f"x{i}" for i, name in enumerate(names, 1)
-        ):
-            say(
-                t("lesson.numbering", names=[f"{i} = {name}" for i, name in enumerate(names, 1)]),
-                tone="quiet",
-            )
+        if numbering := wording.numbering(lesson, stage):
+            say(numbering, tone="quiet")
         with st.expander(t("lesson.proof")):
             st.markdown(stage.t("proof", **numbers))
 
@@ -60,35 +54,17 @@ def questions(lesson: Lesson, stage: Stage) -> None:
                 guess,
                 partial(edit, Classroom.answering, field),
                 question.options,
-                format_func=_option,
+                format_func=partial(wording.answer_text, language=language()),
                 required=True,
                 **controls.BARE,
             )
             if guess is not None:
-                right, values = _solved(question)
-                verdict = t("lesson.right") if guess == right else t("lesson.wrong", answer=_option(right))
-                say(
-                    f"{verdict} {stage.t(f'ask.{name}.answer', **values)}",
-                    tone="yes" if guess == right else "plain",
-                )
+                right, text = wording.verdict(lesson, name, guess, language())
+                say(text, tone="yes" if right else "plain")
 
 
 def neighbours(lesson: Lesson) -> None:
-    place = routes.LECTURE.index(lesson.address)
+    ways = route.neighbours(lesson.address)
     with controls.row(horizontal_alignment="distribute", key="ways"):
-        routes.link(("home", *routes.LECTURE)[place], icon=":material/arrow_back:")
-        routes.link(
-            (*routes.LECTURE, "recovery")[place + 1], icon=":material/arrow_forward:", icon_position="right"
-        )
-
-
-def _option(option: str) -> str:
-    return option if option.isdigit() else t(f"answer.{option}")
-
-
-@cache
-def _solved(question: Question) -> tuple[str, dict[str, Any]]:
-    right, values = question.solve()
-    return right, {
-        name: figures(value, 3) if isinstance(value, float) else value for name, value in values.items()
-    }
+        routes.link(ways["previous"], icon=":material/arrow_back:")
+        routes.link(ways["next"], icon=":material/arrow_forward:", icon_position="right")

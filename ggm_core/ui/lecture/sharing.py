@@ -1,18 +1,23 @@
 """A lecture page's address: opening a link, keeping the address current, and showing it as a QR code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from ggm_core.figures.panels import Panels
 from ggm_core.lessons import links
 from ggm_core.lessons.classroom import Classroom
 from ggm_core.lessons.fields import Field
 from ggm_core.lessons.lesson import Lesson, Stage
-from ggm_core.ui import shell
+from ggm_core.ui import controls, shell, tab
 from ggm_core.ui.addresses import is_loopback, reachable_hosts
+from ggm_core.ui.copying import code_to_copy
+from ggm_core.ui.lecture import taking
 from ggm_core.ui.lecture.state import classroom, edit, enter
+from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language, say, t
 
 # A code any denser than this cannot be read from the back of a room, or at all.
@@ -51,37 +56,69 @@ def _visited(page: str) -> shell.Address | None:
     return shell.visited(page, untouched=classroom() == Classroom())
 
 
-def share_stage(lesson: Lesson, stage: Stage) -> None:
-    link = links.stage_link(lesson, stage, dict(classroom().shelf.pinned))
-    share_menu(lesson.address, link, stage.recipe.mark if stage.recipe.private else None)
+def share_stage(lesson: Lesson, stage: Stage, panels: Panels) -> None:
+    pinned = dict(classroom().shelf.pinned)
+    link, mark = links.stage_link(lesson, stage, pinned), stage.recipe.mark if stage.recipe.private else None
+
+    def for_slides() -> None:
+        taking.pictures(lesson.address, panels)
+        taking.interactive(lesson, stage, pinned)
+
+    share_menu(lesson.address, link, for_slides, mark)
 
 
-def share_menu(page: str, link: str | None, mark: str | None = None) -> None:
+def share_menu(page: str, link: str | None, for_slides: Callable[[], None], mark: str | None = None) -> None:
     """Also puts the link into the browser's address."""
     shell.show_address(shell.Address(link, mark))
     menu = st.popover(t("share.menu"), icon=":material/qr_code_2:", key="share", on_change="rerun")
     if not menu.open:
         return
+    parts: dict[str, Callable[[], None]] = {
+        "link": partial(_link, page, link),
+        "slide": for_slides,
+        "home": taking.whole_lecture,
+    }
+    chosen = session_value("share", lambda: {"part": "link"})
     with menu, st.container(width=430, horizontal_alignment="center", gap="xsmall"):
-        if link is None:
-            say(t("share.private"))
-            return
-        address, local = _address(page, link)
-        if len(address) <= _LONGEST_CODE:
-            import segno
-
-            st.image(segno.make_qr(address, error="l").png_data_uri(scale=8, border=2), width=340)
-        else:
-            say(t("share.no_code"), tone="note")
-        st.code(address, language=None)
-        say(t("share.local" if local else "share.about"), tone="quiet")
+        controls.choice(
+            t("share.menu"), chosen, "part", list(parts), lambda part: t(f"take.{part}"), **controls.BARE
+        )
+        parts[chosen["part"]]()
 
 
-def _address(page: str, link: str) -> tuple[str, bool]:
-    """The lecturer's browser says "localhost", where the students need the machine's own address."""
+def _link(page: str, link: str | None) -> None:
+    if link is None:
+        say(t("share.private"))
+        return
     parts = urlsplit(st.context.url or "http://localhost")
     local = is_loopback(parts.hostname or "")
+    # The lecturer's browser says "localhost", where the students need the machine's own address.
     if local and (hosts := reachable_hosts(st.get_option("server.address") or "localhost")):
-        parts, local = parts._replace(netloc=f"{hosts[0]}:{st.get_option('server.port')}"), False
+        parts, local = parts._replace(netloc=f"{_host(hosts)}:{st.get_option('server.port')}"), False
     path = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + f"/{page}"
-    return parts._replace(path=path, query=urlencode({"lang": language(), "s": link})).geturl(), local
+    address = parts._replace(path=path, query=urlencode({"lang": language(), "s": link})).geturl()
+    if len(address) <= _LONGEST_CODE:
+        import segno
+
+        st.image(segno.make_qr(address, error="l").png_data_uri(scale=8, border=2), width=320)
+    else:
+        say(t("share.no_code"), tone="note")
+    with controls.row(vertical_alignment="center", gap="xsmall", key="address"):
+        code_to_copy("address", address)
+    say(t("share.local" if local else "share.about"), tone="quiet")
+
+
+def _host(hosts: dict[str, str]) -> str:
+    chosen = tab.notes()
+    host = chosen["host"] if chosen.get("host") in hosts else next(iter(hosts))
+    if len(hosts) > 1:
+        controls.show(
+            st.selectbox,
+            t("share.host"),
+            "host",
+            host,
+            lambda new: chosen.update(host=new),
+            list(hosts),
+            format_func=lambda one: f"{one} ({hosts[one]})",
+        )
+    return str(host)

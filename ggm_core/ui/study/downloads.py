@@ -18,8 +18,9 @@ from ggm_core.study.picture import Picture
 from ggm_core.study.saved import SUFFIX, analysis_bytes
 from ggm_core.text import catalogue
 from ggm_core.ui import controls
+from ggm_core.ui.buttons import download
+from ggm_core.ui.copying import code_to_copy
 from ggm_core.ui.session import session_value
-from ggm_core.ui.study.buttons import download
 from ggm_core.ui.study.figures import figure_section
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.words import language, say, t
@@ -70,7 +71,7 @@ def section(work: Open, picture: Picture) -> None:
     say(scale(picture.fit), tone="quiet")
     with st.expander(t("report.code")):
         say(code_about(picture.fit), tone="quiet")
-        st.code(script(picture.fit, *arranged.results), language="python", wrap_lines=True)
+        code_to_copy("script", script(picture.fit, *arranged.results), "python", wrap=True)
 
 
 def _label(fit: Fit, name: str) -> str:

@@ -14,8 +14,8 @@ from ggm_core.figures.networks import title_of
 from ggm_core.figures.panels import Panel
 from ggm_core.study.picture import Picture
 from ggm_core.ui import controls
+from ggm_core.ui.buttons import download
 from ggm_core.ui.session import remembered
-from ggm_core.ui.study.buttons import download
 from ggm_core.ui.study.state import Open
 from ggm_core.ui.study.style import style_editor
 from ggm_core.ui.words import language, say, t

@@ -104,7 +104,7 @@ def _names(option: Names, place: Field) -> None:
 @show_option.register
 def _pick(option: Pick, place: Field) -> None:
     if not option.parts:
-        place.show(st.selectbox, option.label, place.offered, width=150)
+        place.show(st.selectbox, option.label, place.offered, width=150, placeholder=t("options.choose"))
     elif len(place.offered) > len(option.parts):
         for k, label in enumerate(option.parts):
             free = [one for one in place.offered if one not in place.value[:k]]

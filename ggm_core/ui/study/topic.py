@@ -20,10 +20,10 @@ from ggm_core.study.picture import Picture
 from ggm_core.study.study import Edit
 from ggm_core.ui import controls, routes, shell
 from ggm_core.ui.board import show_board
+from ggm_core.ui.buttons import download
 from ggm_core.ui.jobs import WORKERS, Jobs
 from ggm_core.ui.session import remembered
 from ggm_core.ui.study import downloads, source, studies, view
-from ggm_core.ui.study.buttons import download
 from ggm_core.ui.study.figures import figure_buttons
 from ggm_core.ui.study.options import Field, show_option
 from ggm_core.ui.study.state import Open
@@ -112,6 +112,8 @@ def _show_analyses(work: Open, picture: Picture, topic: Topic) -> None:
         if result and detail:
             _show_findings(work, picture, kind, result.details()[detail][1], f"{kind.name}-{detail}")
         elif shown := result or _preview(kind, fit, options):
+            together = [one for one in runs.for_report(work.study, results) if one.name == kind.name]
+            say(*kind.remarks(together) if result else (), tone="note")
             _show_findings(work, picture, kind, shown, kind.name)
         elif not waiting:
             say(kind.about, t("stability.uses_settings"), tone="lead")

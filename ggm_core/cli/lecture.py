@@ -1,0 +1,21 @@
+"""``ggm lecture``: the lecture as files that need no server."""
+
+import argparse
+
+from ggm_core.cli import outputs
+from ggm_core.text import LANGUAGES, Message
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", help="where to write index.html and the other pages")
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="the language that the pages open in"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from ggm_core.handout.folder import write_lecture
+
+    first = write_lecture(options.folder, options.lang, -1, outputs.progress)
+    outputs.print_text(options.lang, [Message("take.written", {"path": str(first)})])

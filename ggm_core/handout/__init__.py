@@ -1,0 +1,1 @@
+"""The lecture as files that need no server: a folder for students, and single pictures for slides."""

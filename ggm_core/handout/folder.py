@@ -1,0 +1,97 @@
+"""The whole lecture as plain files, and one scene as one file."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+from ggm_core.figures.network import REACH
+from ggm_core.handout import pages
+from ggm_core.handout.assets import assets
+from ggm_core.handout.scenes import lesson_scene, starts_of
+from ggm_core.lessons import route
+from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.options import checked_language
+from ggm_core.progress import Progress, quiet
+from ggm_core.text import LANGUAGES
+from ggm_core.writing import Destination, check_destinations
+
+_MARK = "/* ggm lecture */\n"
+_MARKED = rb"/\* ggm lecture \*/"
+
+
+def lecture_files(
+    language: str = "en",
+    workers: int | None = None,
+    progress: Progress = quiet,
+    addresses: Iterable[str] = route.ROUTE,
+) -> dict[str, bytes]:
+    """Every file, by its path in the folder. The pages have both languages, and open in ``language``."""
+    from joblib import Parallel, delayed
+
+    addresses = list(addresses)
+    files = _pages(addresses, checked_language(language))
+    files |= {f"assets/{name}": (_MARK + text).encode() for name, text in assets().items()}
+    # The last scenes are the longest, so no worker is left waiting at the end.
+    scenes = [(address, scene) for address in addresses for scene in _scenes(address)][::-1]
+    progress(0.0)
+    made = Parallel(workers, return_as="generator_unordered")(delayed(_scene)(*one) for one in scenes)
+    for done, (name, script) in enumerate(made, 1):
+        files[name] = (_MARK + script).encode()
+        progress(done / len(scenes))
+    return dict(sorted(files.items()))
+
+
+def write_lecture(
+    folder: str | Path, language: str = "en", workers: int | None = None, progress: Progress = quiet
+) -> Path:
+    """Gives the path of the first page. It replaces only an earlier lecture's files."""
+    names = [*map(pages.file_of, route.ROUTE), *(f"assets/{name}" for name in assets())]
+    names += [pages.scene_file(address, scene) for address in route.ROUTE for scene in _scenes(address)]
+    destinations = {
+        name: Destination(Path(folder, name), pages.SIGNATURE if name.endswith(".html") else _MARKED)
+        for name in names
+    }
+    check_destinations(destinations.values())
+    for name, content in lecture_files(language, workers, progress).items():
+        destinations[name].write(content)
+    return Path(folder, "index.html")
+
+
+def lecture_archives(workers: int | None = None, progress: Progress = quiet) -> dict[str, bytes]:
+    """The folder as a ZIP file, for each language that it may open in."""
+    files, archives = lecture_files(workers=workers, progress=progress), {}
+    for language in LANGUAGES:
+        with zipfile.ZipFile(whole := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in (files | _pages(route.ROUTE, language)).items():
+                archive.writestr(f"lecture/{name}", content)
+        archives[language] = whole.getvalue()
+    return archives
+
+
+def interactive_page(lesson: Lesson, stage: Stage, pinned: Mapping[str, tuple[float, float]]) -> str:
+    """The stage's scene, with its model and its dragged nodes, as one HTML file."""
+    places = [[stage.recipe.scope, name, x * REACH, y * REACH] for name, (x, y) in pinned.items()]
+    return pages.single_page(lesson, stage, lesson_scene(lesson, {"": stage}), places)
+
+
+def _pages(addresses: Iterable[str], language: str) -> dict[str, bytes]:
+    return {pages.file_of(address): pages.folder_page(address, language).encode() for address in addresses}
+
+
+def _scenes(address: str) -> dict[str, Callable[[], str]]:
+    if address in route.LECTURE:
+        lesson = route.lesson_at(address)
+        return {scene: partial(lesson_scene, lesson, starts_of(lesson, scene)) for scene in lesson.scenes}
+    from ggm_core.handout import others  # It loads the estimators, which no lesson waits for.
+
+    return (
+        {"main": others.home_scene}
+        if address == "home"
+        else {"main": others.lab_scene, "curves": others.curves_scene}
+    )
+
+
+def _scene(address: str, scene: str) -> tuple[str, str]:
+    return pages.scene_file(address, scene), pages.scene_script(scene, _scenes(address)[scene]())

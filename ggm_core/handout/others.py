@@ -1,0 +1,113 @@
+"""The scenes of the two pages that are no lesson: Home and the recovery lab."""
+
+from dataclasses import asdict, replace
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from ggm_core.figures.linked import GRID, View, arrange, linked_panels
+from ggm_core.figures.pair import pair_panel
+from ggm_core.handout.pool import Piece, Pool
+from ggm_core.handout.scenes import control, moves_record, scene_record
+from ggm_core.handout.walk import Move
+from ggm_core.lessons import recovery, recovery_panels, wording
+from ggm_core.lessons.catalogue import textbook
+from ggm_core.lessons.recovery import FIELDS, SIZES, Experiment
+from ggm_core.text import LANGUAGES, translate
+
+# The samples that "New sample" would draw first.
+_DRAWS = (1, 2, 3)
+
+
+def home_scene() -> str:
+    marks, pool, records = textbook("marks"), Pool(), {}
+    model, pairs = marks.model, [None, *combinations(marks.model.names, 2)]
+    for language in LANGUAGES:
+        drawn = linked_panels(model, View(), arrange(model, View()), language, scope="home")
+        states: list[Piece] = []
+        for pair in pairs:
+            panels = drawn | {"pair": pair_panel(model, pair, language, marks.rows, True)}
+            moves: list[tuple[Move, int]] = [
+                (("pick", "", *other), 0 if other == pair else k) for k, other in enumerate(pairs) if other
+            ]
+            moves += [(("pick", "", name), len(states)) for name in model.names]
+            state = {"frames": [{"panels": panels}], "names": model.names, "selected": pair}
+            states.append(pool.add(state | moves_record(moves, pool)))
+        records[language] = scene_record(
+            GRID, language, states, False, clicks=True, lead=translate("home.lead", language)
+        )
+    return pool.packed(pool.add(records))
+
+
+def lab_scene() -> str:
+    """The opening, each single change to it, and every form of rows under both correlations."""
+    opening = _opening()
+    offered = {name: FIELDS[name].options for name in ("kind", "p", "form", "correlation", "method")}
+    offered["draw"] = _DRAWS
+    chosen = [opening, *(replace(opening, **{name: one}) for name in offered for one in offered[name])]
+    chosen += [
+        replace(opening, form=form, correlation=kind)
+        for form, kind in product(offered["form"], offered["correlation"])
+    ]
+    numbers = {experiment: k for k, experiment in enumerate(dict.fromkeys(chosen))}
+    pool, records = Pool(), {}
+    for language in LANGUAGES:
+        states = []
+        for experiment in numbers:
+            changes = {
+                (name, one): replace(experiment, **{name: one}) for name in offered for one in offered[name]
+            }
+            moves = [
+                (("set", name, str(one)), numbers[end])
+                for (name, one), end in changes.items()
+                if end in numbers
+            ]
+            frames = [
+                {"panels": recovery.panels_of(replace(experiment, n=n, language=language))} for n in SIZES
+            ]
+            slider = {"texts": list(map(str, SIZES)), "stops": list(range(len(SIZES)))}
+            state = {
+                "slider": slider | {"label": translate("recovery.n", language)},
+                "step": SIZES.index(opening.n),
+                "frames": frames,
+                "settings": {name: str(value) for name, value in asdict(experiment).items()},
+            }
+            states.append(pool.add(state | moves_record(moves, pool)))
+        controls = [
+            control(
+                name,
+                translate(wording.LAB_LABELS[name], language),
+                {one: wording.lab_option(name, one, language) for one in options},
+            )
+            for name, options in offered.items()
+        ]
+        words = {"lead": translate("recovery.lead", language), "note": translate("handout.lab", language)}
+        records[language] = scene_record(
+            recovery_panels.GRID, language, states, False, controls=controls, menus=True, **words
+        )
+    return pool.packed(pool.add(records))
+
+
+def curves_scene() -> str:
+    lab, pool, records = _opening(), Pool(), {}
+    curves = {
+        method: np.array(
+            [
+                recovery.curve_point(lab.kind, lab.p, method, n, lab.form, lab.correlation)
+                for n in recovery.CURVE_SIZES
+            ]
+        )
+        for method in recovery.METHODS[:3]
+    }
+    for language in LANGUAGES:
+        panels = recovery_panels.curve_panels(recovery.CURVE_SIZES, curves, lab.p, language)
+        state = pool.add({"frames": [{"panels": panels}], **moves_record([], pool)})
+        lead = translate("recovery.curves_about", language, draws=recovery.DRAWS)
+        records[language] = scene_record(recovery_panels.CURVES, language, [state], False, lead=lead)
+    return pool.packed(pool.add(records))
+
+
+def _opening() -> Experiment:
+    usual: dict[str, Any] = {name: kind.default for name, kind in FIELDS.items()}
+    return Experiment(**usual, language="en")

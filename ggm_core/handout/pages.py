@@ -1,0 +1,131 @@
+"""A page's HTML: its words in every language, and the names of the files that hold its scenes."""
+
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from ggm_core.figures.embedding import script_address
+from ggm_core.handout.assets import assets
+from ggm_core.handout.pool import Pool
+from ggm_core.handout.prose import prose
+from ggm_core.lessons import route
+from ggm_core.lessons.lesson import Lesson, Stage
+from ggm_core.lessons.wording import answer_text, verdict
+from ggm_core.text import LANGUAGES, catalogue, translate
+
+SIGNATURE = rb'<!doctype html>\s*<html lang="\w+" data-ggm-lecture>'
+_SHARED_WORDS = ("presets", "scene", "result", "proof", "questions", "prediction")
+
+Record = dict[str, Any]
+
+
+def file_of(address: str) -> str:
+    return "index.html" if address == "home" else f"{address}.html"
+
+
+def scene_file(address: str, scene: str) -> str:
+    return f"scenes/{address}-{scene}.js"
+
+
+def scene_script(scene: str, packed: str) -> str:
+    """A page on a disk may not fetch a file, but may run one."""
+    return f'ggmScenes["{scene}"] = "{packed}";\n'
+
+
+def folder_page(address: str, language: str) -> str:
+    pool, records = Pool(), {}
+    for one in LANGUAGES:
+        record = _own_record(address, one, pool)
+        for scene in record["scenes"]:
+            scene["file"] = scene_file(address, scene["name"])
+        links = {page: [file_of(page), translate(f"page.{page}", one)] for page in route.ROUTE}
+        ways = {way: links[page] for way, page in route.neighbours(address).items()}
+        records[one] = record | {"pages": list(links.values()), "here": file_of(address), "ways": ways}
+    return _html(records, pool, language, _tags({name: f"assets/{name}" for name in assets()}))
+
+
+def single_page(lesson: Lesson, stage: Stage, packed: str, places: list[list[Any]]) -> str:
+    """One scene with all that it needs inside. ``places`` are its dragged nodes, as the board takes them."""
+    pool, records = Pool(), {}
+    for language in LANGUAGES:
+        record: Record = _lesson_record(lesson, language, pool) | {"presets": [], "places": places}
+        records[language] = record | {
+            "scenes": [one for one in record["scenes"] if one["name"] == stage["scene"]]
+        }
+    tags = _tags({name: script_address(text) for name, text in assets().items() if name.endswith(".js")})
+    scene = scene_script(stage["scene"], packed)
+    inside = f"<style>{assets()['lecture.css']}</style>\n{tags}\n<script>{scene}</script>"
+    return _html(records, pool, stage.language, inside)
+
+
+def _own_record(address: str, language: str, pool: Pool) -> Record:
+    if address in route.LECTURE:
+        return _lesson_record(route.lesson_at(address), language, pool)
+    titles = (
+        {"main": "home.title"}
+        if address == "home"
+        else {"main": "page.recovery", "curves": "recovery.curves"}
+    )
+    scenes = [{"name": name, "title": translate(key, language)} for name, key in titles.items()]
+    about = translate("handout.about", language) if address == "home" else ""
+    return {"title": scenes[0]["title"], "scenes": scenes, "presets": [], "questions": [], "about": about}
+
+
+def _lesson_record(lesson: Lesson, language: str, pool: Pool) -> Record:
+    stage, several = lesson.opening(language), len(lesson.scenes) > 1
+    return {
+        "title": f"{route.LECTURE.index(lesson.address) + 1} · {stage.t('title')}",
+        "scenes": [
+            {"name": name, "title": stage.t(f"scene.{name}") if several else ""} for name in lesson.scenes
+        ],
+        "presets": [
+            {"name": name, "scene": lesson.preset(stage, name)["scene"]}
+            | {"title": stage.t(f"preset.{name}.name"), "why": stage.t(f"preset.{name}.why")}
+            for name in lesson.presets
+        ],
+        "questions": [
+            {
+                "question": prose(stage.t(f"ask.{name}.question"), pool),
+                "answers": [
+                    [answer_text(guess, language), *verdict(lesson, name, guess, language)]
+                    for guess in question.options
+                ],
+            }
+            for name, question in lesson.questions.items()
+        ],
+    }
+
+
+def _tags(addresses: Mapping[str, str]) -> str:
+    return "\n".join(
+        f'<link rel="stylesheet" href="{address}">'
+        if name.endswith(".css")
+        else f'<script src="{address}"></script>'
+        for name, address in addresses.items()
+    )
+
+
+def _html(records: Mapping[str, Record], pool: Pool, language: str, tags: str) -> str:
+    whole = {
+        one: record | {"language": LANGUAGES[one], "words": _words(one)} for one, record in records.items()
+    }
+    return Template(Path(__file__).with_name("page.html").read_text("utf-8")).substitute(
+        language=language,
+        title=escape(records[language]["title"]),
+        needs=escape(translate("handout.needs", language)),
+        tags=tags,
+        page=pool.packed(pool.add(whole)),
+    )
+
+
+def _words(language: str) -> dict[str, str]:
+    own = {
+        key.removeprefix("handout."): text
+        for key, text in catalogue(language).items()
+        if key.startswith("handout.")
+    }
+    shared = {key: translate(f"lesson.{key}", language) for key in _SHARED_WORDS}
+    shell = ("projector", "leave_projector", "previous", "next")
+    return own | shared | {key: translate(f"shell.{key}", language) for key in shell}

@@ -1,0 +1,108 @@
+"""The states of a scene that a student is likeliest to reach, found by trying every click and control."""
+
+import heapq
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations, count
+
+from ggm_core.errors import GGMError
+from ggm_core.lessons.fields import Brush, OneOf, Steps, Variables
+from ggm_core.lessons.lesson import Lesson, Stage
+
+# From each start. On five nodes this holds any two ends with any set between them, and a little more.
+MOST_STATES = 240
+# With more variables there are too many pairs to give each a whole slider, and then any slider.
+_WHOLE_SWEEPS, _ANY_SWEEP = 6, 12
+# With more pairs, only the most strongly joined can be clicked.
+_MOST_PAIRS = 70
+
+Move = tuple[str, ...]
+"""``("set", control, option)``, or ``("pick", brush, name, …)`` with the names in the model's order."""
+
+
+@dataclass
+class State:
+    """A stage, and where each move leads: to another state's number, or to a refusal."""
+
+    stage: Stage
+    effort: int
+    """How many moves it is from a start. One with another brush than the usual counts twice."""
+    moves: dict[Move, int | GGMError] = field(default_factory=dict)
+
+    def stops(self, steps: int, index: int) -> list[int]:
+        """The steps of its slider that are drawn, when it is on the one at ``index``."""
+        size = len(self.stage.model.names)
+        if self.effort == 0 or (self.effort == 1 and size <= _WHOLE_SWEEPS):
+            return list(range(steps))
+        return sorted({0, steps // 2, index, steps - 1} if size <= _ANY_SWEEP else {index})
+
+
+def controls_of(lesson: Lesson, scene: str) -> dict[str, OneOf | Steps]:
+    kinds = {name: lesson.fields[name] for name in lesson.scenes[scene].controls}
+    return {name: kind for name, kind in kinds.items() if not isinstance(kind, Variables)}
+
+
+def walk(
+    lesson: Lesson, starts: Mapping[str, Stage], most: int = MOST_STATES
+) -> tuple[list[State], dict[str, int]]:
+    """The states nearest to the starts, which are of one scene, and the number of each start."""
+    states: dict[Stage, State] = {}
+    ways: dict[Stage, list[tuple[Move, Stage | GGMError, int]]] = {}
+    for start in starts.values():
+        turn, seen = count(), set[Stage]()
+        queue = [(0, next(turn), _canonical(lesson, start))]
+        while queue and len(seen) < most:
+            effort, _, stage = heapq.heappop(queue)
+            if stage in seen:
+                continue
+            seen.add(stage)
+            if stage not in states:
+                states[stage], ways[stage] = State(stage, effort), list(_moves(lesson, stage))
+            states[stage].effort = min(states[stage].effort, effort)
+            for _, after, cost in ways[stage]:
+                if isinstance(after, Stage) and after not in seen:
+                    heapq.heappush(queue, (effort + cost, next(turn), after))
+    numbers = {stage: number for number, stage in enumerate(states)}
+    for stage, state in states.items():
+        for move, after, _ in ways[stage]:
+            if isinstance(after, GGMError):
+                state.moves[move] = after
+            elif after in numbers:
+                state.moves[move] = numbers[after]
+    return list(states.values()), {name: numbers[_canonical(lesson, start)] for name, start in starts.items()}
+
+
+def _moves(lesson: Lesson, stage: Stage) -> Iterator[tuple[Move, Stage | GGMError, int]]:
+    scene, brushes = lesson.scenes[stage["scene"]], {"": stage}
+    for name, kind in controls_of(lesson, stage["scene"]).items():
+        changed = {str(option): stage.but(None, **{name: option}) for option in kind.options}
+        if isinstance(kind, Brush):
+            brushes = changed
+        else:
+            yield from ((("set", name, option), after, 1) for option, after in changed.items())
+    if scene.pick is None or scene.builds:
+        return
+    for brush, holding in brushes.items():
+        for names in _clickable(stage):
+            try:
+                after: Stage | GGMError = _canonical(lesson, scene.pick(holding, list(names)))
+            except GGMError as error:
+                after = error
+            yield ("pick", brush, *names), after, 1 if holding == stage else 2
+
+
+def _clickable(stage: Stage) -> list[tuple[str, ...]]:
+    names, weights = stage.model.names, abs(stage.model.partial_correlation)
+    pairs = sorted(combinations(range(len(names)), 2), key=lambda pair: -weights[pair])[:_MOST_PAIRS]
+    return [*((name,) for name in names), *((names[i], names[j]) for i, j in pairs)]
+
+
+def _canonical(lesson: Lesson, stage: Stage) -> Stage:
+    """One stage for all that differ only in the brush, or in the order in which a set was clicked."""
+    settings, place = dict(stage.settings), {name: k for k, name in enumerate(stage.model.names)}
+    for name, kind in lesson.fields.items():
+        if isinstance(kind, Brush):
+            settings[name] = kind.default
+        elif isinstance(kind, Variables) and name != "pair" and stage.names(name):
+            settings[name] = tuple(sorted(settings[name], key=place.__getitem__))
+    return replace(stage, settings=tuple(settings.items()))
