@@ -53,7 +53,7 @@ def cell_texts(matrix: Array, directed: bool = False) -> list[list[str]]:
     largest, diagonal = float(np.abs(matrix).max()) or 1.0, np.abs(np.diag(matrix))
     smallest = float(diagonal.min()) if diagonal.all() and not directed else largest
     two_digits = 1 - int(f"{smallest:.1e}".partition("e")[2])
-    decimals = max(two_digits, 2 if largest < 9.995 else 1 if largest < 99.95 else 0)
+    decimals = max(two_digits, 0 if largest >= 99.95 else 2 if smallest < 9.995 else 1)
 
     def alike(value: float) -> str:
         if round(value, decimals) == 0:

@@ -24,9 +24,13 @@ export class Answer {
   write() {
     if (!this.asked) return;
     const { board, asked } = this;
-    const changed = [...board.views.values()].filter((view) => view.content !== asked.before.get(view.name));
-    const telling = changed.filter((view) => view.sentence);
-    const heard = (telling.length ? telling.map((view) => view.sentence) : changed.map((view) => view.spec.title)).join(" ");
+    const views = [...board.views.values()];
+    const changed = views.filter((view) => view.content !== asked.before.get(view.name));
+    let telling = changed.filter((view) => view.sentence);
+    // A verdict that still stands for the new choice answers it too.
+    if (changed.length && !telling.length) telling = views.filter((view) => view.spec.verdict);
+    // With no sentence, a network's title at least counts its edges.
+    const heard = telling.map((view) => view.sentence).join(" ") || changed[0]?.spec.title;
     if (heard && heard !== asked.heard) board.say(heard);
     asked.heard = heard;
 

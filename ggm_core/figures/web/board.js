@@ -169,6 +169,8 @@ export class Board {
   point(view, help = "") {
     setText(this.help, help);
     if (!view) return this.hover(null);
+    // An enlarged panel may cover this one.
+    if (this.enlarged && this.enlarged !== view.name) this.enlarge(this.enlarged);
     const names = view.cursor;
     this.hover(names, view.reveal());
     view.mark();

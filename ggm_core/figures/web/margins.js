@@ -10,7 +10,7 @@ const NAME_SHARE = 0.3;
 // In pixels. Names give way to the numbers, but keep room for about five small letters.
 const SHORTEST_NAME = 26;
 // Names shrink to this share of their type before they lose letters.
-const MOST_SHRUNK = 0.75;
+const MOST_SHRUNK = 0.65;
 // Slanted names are easier to read than upright ones, but run into each other under more columns.
 const MOST_SLANTED = 8;
 const SLANT = { angle: -35, rise: 0.58, run: 0.82 };

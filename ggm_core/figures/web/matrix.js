@@ -1,5 +1,5 @@
 // A Plotly heatmap whose cells, labels and numbers are sized to the room it has.
-import { PLOTLY_CONFIG, button, element, escaped, fitted, purge, rounded, unpacked } from "./dom.js";
+import { PLOTLY_CONFIG, button, element, escaped, fitted, purge, rounded, textWidth, unpacked } from "./dom.js";
 import { takeKeys } from "./keys.js";
 import { SMALLEST_TYPE, margins } from "./margins.js";
 import { Panel } from "./panel.js";
@@ -9,6 +9,8 @@ import { drawSpots } from "./spots.js";
 
 // In pixels. Below this, dropping leading zeros is the lesser loss.
 const FULL_TYPE = 10.5;
+// The widest number may overrun its cell by this much before all are left out, as its sign has room around it.
+const TIGHTEST = 0.88;
 // A matrix this small is legible whole, so a drag on it need not zoom.
 const MOST_UNZOOMED = 12;
 // In ms: longer than the gap between two frames of a drag, so that Plotly draws only after the last.
@@ -117,12 +119,15 @@ export class Matrix extends Panel {
     const none = { text: undefined, texttemplate: "" };
     if (!text) return none;
     const terse = text.map((row) => row.map((entry) => entry.replace(/^(−?)0\./, "$1.").replace(/^1\.00$/, "1")));
-    for (const [rows, smallest] of [[text, FULL_TYPE], [terse, SMALLEST_TYPE]]) {
-      const longest = Math.max(4, ...rows.flat().map((entry) => entry.length));
-      // A digit is about 0.48 em wide, counting the narrow point and sign.
-      const size = Math.min(look.size * 1.2, Math.max(cell * 0.38, SMALLEST_TYPE), (cell - 2) / (longest * 0.48));
-      if (size >= smallest) return { text: rows, textfont: { size, color: look.ink } };
-    }
+    const sizeFor = (rows) => {
+      // Digits are all as wide, so a few patterns stand for every entry.
+      const patterns = new Set(["0.00", ...rows.flat().map((entry) => entry.replace(/\d/g, "0"))]);
+      const ems = Math.max(...[...patterns].map((pattern) => textWidth(pattern, 100, look.family))) / 100;
+      return Math.min(look.size * 1.2, Math.max(cell * 0.38, SMALLEST_TYPE), (cell - 2) / ems);
+    };
+    const written = (rows, size) => ({ text: rows, textfont: { size, color: look.ink } });
+    if (sizeFor(text) >= FULL_TYPE) return written(text, sizeFor(text));
+    if (sizeFor(terse) >= SMALLEST_TYPE * TIGHTEST) return written(terse, Math.max(sizeFor(terse), SMALLEST_TYPE));
     return none;
   }
 
