@@ -136,7 +136,8 @@ def scatter_pair(
         x, y = _standardised(points).T
         step = -(-len(x) // most)
         dots = plots.cloud(np.c_[x, y][::step], theme.NEUTRAL, size=5 if min(len(x), most) <= 400 else 3.5)
-        fit = plots.line([-3, 3], [-3 * r, 3 * r], theme.POSITIVE if r > 0 else theme.NEGATIVE)
+        colour = theme.POSITIVE if r > 0 else theme.NEGATIVE if r < 0 else theme.NEUTRAL
+        fit = plots.line([-3, 3], [-3 * r, 3 * r], colour)
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in (dots, fit)]
         place = {
             "xref": f"x{suffix} domain",

@@ -85,14 +85,18 @@ def _edit_at(place: str, change: Callable[..., Classroom], *args: Any) -> None:
     except GGMError as error:
         refusal = error
     edit(lambda _: room)
-    session_value("refused", dict).update(place=place, room=room, refusal=refusal)
+    _last_edit().update(place=place, room=room, refusal=refusal)
 
 
 def _refusal_at(place: str) -> None:
     """It stays until anything else changes."""
-    last: dict[str, Any] = session_value("refused", dict)
+    last = _last_edit()
     if last.get("refusal") and last["place"] == place and last["room"] is classroom():
         say(last["refusal"], tone="error")
+
+
+def _last_edit() -> dict[str, Any]:
+    return session_value("playground-edit", dict)
 
 
 def _edge_button(stage: Stage) -> None:
