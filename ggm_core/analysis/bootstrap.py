@@ -7,12 +7,12 @@ from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array
 
 from ggm_core.analysis import resampling, units
 from ggm_core.analysis.communities import COMMUNITIES, given_by
 from ggm_core.analysis.declaration import Analysis, Findings, register_analysis
-from ggm_core.analysis.draws import Draws, packed
+from ggm_core.analysis.draws import Draws, Packed, packed
 from ggm_core.analysis.node_draws import CHRISTENSEN_2021, Membership, NodeDraws
 from ggm_core.analysis.nodes import STATISTICS, Nodes, node_statistics
 from ggm_core.analysis.running import Subject, run
@@ -257,7 +257,7 @@ def bootstrap(
 
 def _resample(
     rows: Rows, settings: Settings, treatment: str, _index: int, rng: np.random.Generator
-) -> dict[str, csr_array]:
+) -> dict[str, Packed]:
     sample = sample_under(units.resample(rows, rng), settings, treatment)
     others = design_networks(sample, settings)[0]
     return {

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, vstack
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
 
 from ggm_core.estimation.network import Network
 from ggm_core.estimation.storing import restored_array, stored_array
@@ -14,6 +15,7 @@ from ggm_core.model.arrays import Array, frozen, symmetric
 from ggm_core.model.names import positions
 from ggm_core.tables import Table, pair_table
 
+Packed = tuple[NDArray[np.int32], NDArray[np.float32]]
 # Quantiles need dense columns, and this many at a time keep those to tens of megabytes.
 _PAIRS_AT_ONCE = 2000
 
@@ -31,8 +33,10 @@ class Draws:
     weights: csc_array = field(repr=False)
 
     @classmethod
-    def of(cls, network: Network, resamples: Sequence[csr_array]) -> Self:
-        weights = vstack(resamples, "csc")
+    def of(cls, network: Network, resamples: Sequence[Packed]) -> Self:
+        columns, values = zip(*resamples, strict=True)
+        parts = np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])
+        weights = csr_array(parts, (len(resamples), _columns(network))).tocsc()
         weights.data.flags.writeable = False
         return cls(network, weights)
 
@@ -92,7 +96,7 @@ class Draws:
     @classmethod
     def restored(cls, network: Network, usable: int, stored: Mapping[str, Any]) -> Self:
         parts = tuple(restored_array(stored[name]) for name in ("weights", "draws", "starts"))
-        weights = csc_array(parts, (usable, packed(network.weights, network.directed).shape[1]))
+        weights = csc_array(parts, (usable, _columns(network)))
         weights.check_format()
         return cls(network, weights)
 
@@ -109,14 +113,20 @@ class Draws:
         return frozen(cells.reshape(self.network.weights.shape) if directed else symmetric(cells))
 
 
-def packed(weights: Array, directed: bool = False) -> csr_array:
-    """One resample's row of ``Draws.weights``.
+def packed(weights: Array, directed: bool = False) -> Packed:
+    """One resample's row of ``Draws.weights``: the columns that are not zero, and their values.
 
-    >>> packed(np.ones((3, 3))).shape
-    (1, 3)
+    >>> [part.tolist() for part in packed(np.array([[1, 0, 0.5], [0, 1, 0], [0.5, 0, 1]]))]
+    [[1], [0.5]]
     """
-    cells = weights.ravel() if directed else weights[np.triu_indices(len(weights), 1)]
-    return csr_array(cells[None].astype(np.float32))
+    cells = (weights.ravel() if directed else weights[~np.tri(len(weights), dtype=bool)]).astype(np.float32)
+    columns = np.flatnonzero(cells).astype(np.int32)
+    return columns, cells[columns]
+
+
+def _columns(network: Network) -> int:
+    p = len(network.names)
+    return p * p if network.directed else p * (p - 1) // 2
 
 
 def interval(draws: Array) -> Array:

@@ -116,6 +116,8 @@ def sample_of_rows(
 
     ``by_pair`` asks for the information that each pair has, in place of R's one n for all.
     """
+    if correlation == "pearson" and (plain := _complete_sample(rows)):
+        return _adjusted(plain, rows.variable_count)
     rows, notices = rows_in_use(rows, missing)
     treatment, choice = chosen_treatment(rows) if correlation == AUTO else (correlation, None)
     scores, latent = TREATMENTS[treatment](rows, pulse), treatment == "polychoric" and rows.ordinal.any()
@@ -153,6 +155,21 @@ def sample_of_rows(
             steadier=sample_of_rows(rows, missing, "robust", pulse, by_pair) if latent else None,
         )
     return _adjusted(sample, rows.variable_count)
+
+
+def _complete_sample(rows: Rows) -> Sample | None:
+    """Pearson's correlations in three passes over the rows, unless a column has a blank or hardly varies."""
+    n, means = len(rows.values), rows.values.sum(axis=0) / max(len(rows.values), 1)
+    if n < FEWEST_TO_ESTIMATE or np.isnan(means).any():
+        return None
+    centred = rows.values - means
+    with np.errstate(over="ignore"):
+        S = centred.T @ centred / n
+    std = np.sqrt(S.diagonal())
+    # A constant's mean may be off by a rounding error. Squares of the most extreme units leave the floats.
+    if not ((std > 1e-9 * np.abs(means) + 1e-100) & (std < 1e100)).all():
+        return None
+    return Sample(rows.names, n, means, std, unit_diagonal(S), rows=rows)
 
 
 def rows_in_use(rows: Rows, missing: str) -> tuple[Rows, list[Message]]:

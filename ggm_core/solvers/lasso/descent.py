@@ -81,31 +81,10 @@ class Descent:
 
     def bounds(self, penalty: float, radius: float, pulse: Callable[[], None]) -> Bounds:
         """What a rough solution, with partial correlations within ``radius``, proves of the exact one."""
-        whole = self._bounds_after_one_sweep(penalty, radius) if self._is_short_step(penalty) else None
-        if whole is None:
-            parts = [part.bounds(radius, self._mean_precision, pulse) for _, part in self._parts(penalty)]
-            whole = Bounds._make(map(sum, zip(*parts, strict=True)))
+        parts = [part.bounds(radius, self._mean_precision, pulse) for _, part in self._parts(penalty)]
+        whole = Bounds._make(map(sum, zip(*parts, strict=True)))
         self._mean_precision = whole.trace / len(self.R)
         return whole
-
-    def _is_short_step(self, penalty: float) -> bool:
-        return len(self.R) < _SMALLEST_BLOCK and bool(self._earlier) and penalty / self.penalty > _FINE_STEP
-
-    def _bounds_after_one_sweep(self, penalty: float, radius: float) -> Bounds | None:
-        """The bounds after one sweep, if it gets within ``radius``.
-
-        For a small problem, the bookkeeping of ``_Part`` would cost as much as the sweep.
-        """
-        from ggm_core.solvers.lasso.kernels.penalised import assemble, sweep
-
-        p, weight = len(self.R), self._move_to(penalty)
-        residual, omega, tol = np.empty(p), np.empty((p, p)), radius / (8 * p * self._mean_precision)
-        if not isfinite(sweep(self.R, weight, self.W, self.B, residual, 0, p, tol, 1.0)):
-            self._forget()
-            return None
-        assemble(self.B, residual, omega)
-        found, reached = bound_solution(self.R, weight, self.W, omega)
-        return found if reached < radius else None
 
     def _move_to(self, penalty: float) -> Array:
         """Carry the state over to this penalty. Returns the weights, whose products bound |w_ij − r_ij|."""

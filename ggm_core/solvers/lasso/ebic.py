@@ -24,20 +24,16 @@ _TOL = 1e-6
 # The most by which a rough solution's partial correlations may err. A smaller radius takes more sweeps, and a
 # larger one leaves more penalties to be solved exactly. The choice of λ is the same.
 _RADIUS = 0.02
-# A path may lose edges, and among strongly correlated variables it loses most of them. Once λ is this small a
-# share of a typical residual variance, it is taken to keep at least half.
-_SMALL_PENALTY, _SURVIVING_EDGES = 0.2, 0.5
-# An edge that enters at λ gains about n(λω)². Once that is under half its cost, the score is taken to fall by
-# no more than this times np. That matters for a singular R, whose lower bound on nll is far too low.
-_RECOVERY = 1.5
-# While the likelihood still to be gained exceeds the cost of every edge, only one penalty in this many is
-# solved. A longer stride saves solves, but weakens the bounds of the penalties passed over.
-_STRIDE = 6
+# Up to this size, one kernel walks the whole path. It crawls if a row of |R| totals much more.
+_SMALL, _WEAKLY_CORRELATED = 48, 9
+_RATIOS = np.geomspace(1, _RANGE, STEPS)
 
 
 def penalty_grid(R: Array, steps: int = STEPS) -> Array:
     """Log-spaced, from the smallest λ that leaves no edge down to a hundredth of it."""
-    return max(float(np.abs(np.triu(R, 1)).max()), 1e-12) * np.geomspace(1, _RANGE, steps)
+    return max(float(np.abs(np.triu(R, 1)).max()), 1e-12) * (
+        _RATIOS if steps == STEPS else np.geomspace(1, _RANGE, steps)
+    )
 
 
 def extended_bic(R: Array, omega: Array, n: float, gamma: float) -> float:
@@ -61,9 +57,12 @@ def ebic_lasso(R: ArrayLike, n: float, gamma: float = 0.5, progress: Progress = 
     scaled, std, names = checked_covariance(R, None)
     n = checked_number(n, "solver_sample_size", least=1, strictly=True)
     gamma = checked_number(gamma, "solver_gamma")
-    penalties, meter = penalty_grid(np.asarray(R, dtype=float)).tolist(), Meter(progress)
-    lowest = _lowest_scores(Descent(scaled, std), penalties, n, _edge_cost(len(scaled), n, gamma), meter)
+    grid, meter = penalty_grid(np.asarray(R, dtype=float)), Meter(progress)
+    penalties, terms = grid.tolist(), np.array([n, _edge_cost(len(scaled), n, gamma), *_end_of_path(scaled)])
     descent, best, chosen = Descent(scaled, std), (np.inf, np.inf), None
+    lowest = _lowest_of_small(descent, grid, terms) or _lowest_scores(
+        Descent(scaled, std), penalties, terms, meter
+    )
     for step in sorted(range(len(lowest)), key=lowest.__getitem__):
         if lowest[step] > best[0]:
             break
@@ -81,29 +80,35 @@ def _edge_cost(p: int, n: float, gamma: float) -> float:
     return log(n) + 4 * gamma * log(p)
 
 
-def _lowest_scores(
-    descent: Descent, penalties: list[float], n: float, edge_cost: float, meter: Meter
-) -> list[float]:
+def _lowest_of_small(descent: Descent, penalties: Array, terms: Array) -> list[float]:
+    """The same as ``_lowest_scores``, or none. It leaves ``descent`` at the likeliest winner."""
+    from ggm_core.solvers.lasso.kernels.small import path_floors
+
+    if len(descent.R) > _SMALL or np.abs(descent.R).sum() > _WEAKLY_CORRELATED * len(descent.R):
+        return []
+    lowest, state = np.empty(len(penalties)), np.empty((2, *descent.R.shape))
+    filled, winner = path_floors(descent.R, descent.std, penalties, terms, lowest, state)
+    if winner >= 0:
+        descent.W, descent.B, descent.penalty = *state, float(penalties[winner])
+    return list(lowest[:filled].tolist())
+
+
+def _lowest_scores(descent: Descent, penalties: list[float], terms: Array, meter: Meter) -> list[float]:
     """A lower bound for each penalty, as far down the path as one could win."""
+    from ggm_core.solvers.lasso.kernels.path import next_step
+
     lowest: list[float] = []
-    p, best = len(descent.R), np.inf
-    floor, final = (n * nll for nll in _end_of_path(descent.R))
-    step, every_edge = 0, edge_cost * p * (p - 1) / 2
+    (n, edge_cost), p, best, step = terms[:2].tolist(), len(descent.R), np.inf, 0
     while step < len(penalties):
         meter.reach(0.9 * step / STEPS)
-        penalty = penalties[step]
-        found = descent.bounds(penalty, _RADIUS, meter.pulse)
+        found = descent.bounds(penalties[step], _RADIUS, meter.pulse)
         # nll falls with λ, so this one is a lower bound for the penalties that were passed over.
         lowest += [n * found.least_nll] * (step - len(lowest))
         lowest.append(n * found.least_nll + edge_cost * found.fewest_edges)
-        score, share = n * found.nll + edge_cost * found.edges, penalty * found.trace / p
-        best = min(best, score)
-        too_dense = floor + edge_cost * _SURVIVING_EDGES * found.fewest_edges > best
-        too_far_behind = n * share**2 < edge_cost / 2 and lowest[-1] - best > _RECOVERY * n * p
-        if share < _SMALL_PENALTY and (too_dense or too_far_behind):
-            break
-        far_from_best = n * found.nll - final > every_edge
-        step += _STRIDE if far_from_best and step + _STRIDE < len(penalties) else 1
+        best, share = min(best, n * found.nll + edge_cost * found.edges), penalties[step] * found.trace / p
+        step = next_step(
+            step, len(penalties), share, p, found.nll, found.fewest_edges, lowest[-1], best, terms
+        )
     return lowest
 
 

@@ -96,3 +96,16 @@ def count_beyond(omega: Array, radius: float) -> int:
         for i in range(j):
             count += abs(omega[j, i]) > mine * limit[i]
     return count
+
+
+@kernel
+def proof(nll: float, gap: float, trace: float, mismatch: float) -> tuple[float, float]:
+    """The exact solution's least nll, and its greatest distance. ``lasso.bounds`` has the argument."""
+    # The rounding error of the sums grows with the size of Ω, and must count against the proof.
+    rounding = 1e-14 * abs(trace)
+    gap = abs(gap) + rounding
+    distance = gap + np.sqrt(gap * gap + 2 * gap)
+    if not distance < 1:
+        return -np.inf, np.inf
+    radius = distance / (1 - distance)
+    return nll - radius * np.sqrt(abs(mismatch)) - rounding, radius
