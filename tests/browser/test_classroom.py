@@ -137,14 +137,16 @@ def test_no_click_is_dropped_however_late_the_answers_come(browser, address):
     for point in [user.node(name) for pair in pairs for name in pair]:
         user.page.mouse.click(*point)
         user.page.wait_for_timeout(200)
-    # Within one task of the browser, so that Streamlit merges them all.
+    # Within one task of the browser, so that Streamlit merges them all. Each pick of x3 takes it up or lets
+    # it go, so it is joined to x5 only after an odd number.
     user.page.locator(".ggm-board").evaluate(
-        "({board}) => { for (let k = 0; k < 41; k++) board.pick(k ? ['x3', 'x5'] : ['x2', 'x5'], 'omega') }"
+        "({board}, picks) => picks.forEach(names => board.pick(names, 'network'))",
+        [["x2", "x5"], *[["x3"]] * 39, ["x5"]],
     )
     held, line.held = line.held, None
     for message in held:
         line.near.send(message)
-    assert user.settle().edges() ^ before == set(map(frozenset, [*pairs, ("x2", "x5")]))
+    assert user.settle().edges() ^ before == set(map(frozenset, [*pairs, ("x2", "x5"), ("x3", "x5")]))
     user.context.close()
 
 

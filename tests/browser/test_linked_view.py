@@ -36,7 +36,7 @@ def test_hovering_marks_every_panel_without_a_rerun(visit):
 def test_clicking_a_blank_cell_explains_the_pair(visit):
     home = visit()
     home.click(home.cell("partial", "mechanics", "analysis"))
-    expect(home.panel("pair")).to_contain_text("no edge joins them")
+    expect(home.panel("pair")).to_contain_text("The fit has 0.39 and 0: no edge")
     expect(home.panel("pair")).to_contain_text("Raw, r = 0.41")
     expect(home.panel("pair")).to_contain_text("Residuals, r = 0.00")
 
