@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csc_array
 
-from ggm_core.analysis import resampling, units
+from ggm_core.analysis import resampling, trials, units
 from ggm_core.analysis.communities import COMMUNITIES, given_by
 from ggm_core.analysis.declaration import Analysis, Findings, register_analysis
 from ggm_core.analysis.draws import Draws, Packed, packed
@@ -71,7 +71,7 @@ class Bootstrap(Analysis):
             options["resamples"],
             partial(_resample, resampling.resampled_rows(fit), fit.settings, fit.sample.treatment),
         )
-        results = list(resampling.run_trials(trial, count, seed, workers, progress))
+        results = list(trials.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
         usable, networks = [result for result in results if not isinstance(result, Message)], {}
         for name, network in fit.networks.items():

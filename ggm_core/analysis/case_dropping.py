@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ggm_core.analysis import resampling, units
+from ggm_core.analysis import resampling, trials, units
 from ggm_core.analysis.communities import COMMUNITIES, given_by
 from ggm_core.analysis.declaration import Analysis, register_analysis
 from ggm_core.analysis.node_draws import column_titles
@@ -76,7 +76,7 @@ class CaseDropping(Analysis):
         whole = [(statistic, nodes[statistic.name]) for statistic in tracked]
         rows, held = resampling.resampled_rows(fit), nodes.communities.by_name
         trial = partial(_subsample, rows, fit.settings, fit.sample.treatment, whole, held)
-        results = list(resampling.run_trials(trial, count, seed, workers, progress))
+        results = list(trials.run_trials(trial, count, seed, workers, progress))
         unusable = resampling.tally([result for result in results if isinstance(result, Message)], count)
         dropped, *columns = np.array([result for result in results if not isinstance(result, Message)]).T
         correlations = {one.name: frozen(column) for one, column in zip(tracked, columns, strict=True)}

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ggm_core.analysis import resampling
+from ggm_core.analysis import resampling, trials
 from ggm_core.analysis.groups import Groups
 from ggm_core.analysis.permuting import STANDARDISED, Pool, pooled
 from ggm_core.analysis.units import ROWS
@@ -47,7 +47,7 @@ def permutation_test(
     """Deals the rows out ``count`` times, and reruns the whole estimator in each group."""
     pool = pooled(groups, seed, lambda: progress(0.0))
     trial = partial(_permuted, pool, groups.fits[0].settings, contrasts)
-    results = resampling.run_trials(trial, count, seed, workers, progress)
+    results = trials.run_trials(trial, count, seed, workers, progress)
     observed, early = contrasts(groups.partials), list(islice(results, _EARLY))
     usable = [observed, *(one for one in early if not isinstance(one, Message))]
     usual = {family: np.zeros_like(values) for family, values in observed.items()}

@@ -1,16 +1,8 @@
-"""Running the whole estimator again and again, on any number of workers, to the same result.
+"""What the resampling analyses share: refitting rows, and accounting for those that cannot be fitted."""
 
-Trial i draws from a generator seeded by (seed, i), whichever worker it lands on. Trials go to joblib in
-short waves. Stopping between waves leaves the workers alive, as other callers in the process share them.
-"""
-
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any
 
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import sample_under
@@ -18,21 +10,16 @@ from ggm_core.estimation.fit import Fit
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array, partial_correlation
 from ggm_core.options import Count
-from ggm_core.progress import Progress, quiet
+from ggm_core.progress import quiet
 from ggm_core.statistics.dependence.sampling import rows_in_design
 from ggm_core.statistics.rows import Rows
 from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
-T = TypeVar("T")
-Trial = Callable[[int, np.random.Generator], T]
-
 EPSKAMP_2018 = (
     "Epskamp, S., Borsboom, D. and Fried, E. I. (2018). Estimating psychological networks and their "
     "accuracy: a tutorial paper. Behavior Research Methods, 50, 195–212."
 )
-# Short enough for Stop to answer promptly, and long beside the cost of handing work to a process.
-_WAVE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -76,34 +63,6 @@ def fitted(sample: Sample, settings: Settings) -> Array:
     return partial_correlation(settings.estimator.fit(sample, settings, quiet)[0])
 
 
-def run_trials(
-    trial: Trial[T], count: int, seed: int, workers: int | None, progress: Progress
-) -> Iterator[T | Message]:
-    """Each trial's result or, where it was refused, the reason. ``workers=None`` leaves it to joblib."""
-    from joblib import Parallel, delayed, effective_n_jobs
-
-    lanes, done, each = effective_n_jobs(workers), 0, 1
-    progress(0.0)
-    with Parallel(n_jobs=workers, batch_size=1, max_nbytes=None) as parallel:
-        while done < count:
-            wave, began = range(done, min(count, done + lanes * each)), time.perf_counter()
-            parts = [part.tolist() for part in np.array_split(wave, min(lanes, len(wave)))]
-            for results in parallel(delayed(_run)(trial, seed, part) for part in parts):
-                yield from results
-            done, pace = wave.stop, _WAVE_SECONDS / max(time.perf_counter() - began, 1e-3)
-            # A wave grows at most eightfold, since the first few trials may be unusually quick.
-            each = max(1, int(each * min(pace, 8)))
-            progress(done / count)
-
-
-def lower_priority() -> None:
-    """For a worker to call as it starts: every other program then has the first claim on the processor."""
-    import psutil
-
-    process = psutil.Process()
-    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(10, process.nice())))
-
-
 def tally(reasons: Iterable[Message], total: int) -> tuple[Unusable, ...]:
     """The causes, commonest first. Refuses if fewer than two of the ``total`` resamples are left."""
     by_cause: dict[Any, list[Message]] = {}
@@ -114,28 +73,3 @@ def tally(reasons: Iterable[Message], total: int) -> tuple[Unusable, ...]:
     if found and total - sum(one.count for one in found) < 2:
         raise GGMError("no_usable_resample", cause=found[0].message(total))
     return tuple(found)
-
-
-def _run(trial: Trial[T], seed: int, indices: list[int]) -> list[T | Message]:
-    results: list[T | Message] = []
-    # A threaded matrix product rounds differently, and workers differ in how many threads they get.
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        for index in indices:
-            try:
-                results.append(trial(index, np.random.default_rng([seed, index])))
-            except GGMError as error:
-                results.append(_reason(error))
-    return results
-
-
-def _reason(error: GGMError) -> Message:
-    if error.code == "constant_in_sample":
-        return Message("resampling.constant", error.details)
-    return Message("resampling.singular") if error.code == "needs_inverse" else error.message
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ggm_core.analysis import resampling
+from ggm_core.analysis import resampling, trials
 from ggm_core.analysis.recovery import score
 from ggm_core.analysis.scales import Scales
 from ggm_core.errors import GGMError
@@ -64,7 +64,7 @@ class Simulation:
         """Each study's ``MEASURES`` with ``n`` rows, and how many studies the estimator refused."""
         if n not in self._done:
             trial = partial(_study, self.truths, self.scales, self.settings, self.treatment, n)
-            results = resampling.run_trials(trial, self.truths.shape[0], self.seed, workers, progress)
+            results = trials.run_trials(trial, self.truths.shape[0], self.seed, workers, progress)
             table = np.array(list(results))
             self._done[n] = frozen(table[:, :-1]), int(table[:, -1].sum())
         return self._done[n]

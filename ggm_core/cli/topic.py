@@ -1,11 +1,13 @@
 """``ggm stability``, ``ggm compare``, and the command of any other topic: it runs the topic's analyses."""
 
 import argparse
+from contextlib import nullcontext
 from functools import partial
 
 from ggm_core.analysis import running
 from ggm_core.analysis.declaration import Analysis, analyses_of
 from ggm_core.analysis.topics import Topic
+from ggm_core.analysis.trials import on_cluster
 from ggm_core.cli import flags, inputs, outputs
 from ggm_core.estimation.fit import Fit
 from ggm_core.export import record
@@ -25,12 +27,18 @@ def declare(parser: argparse.ArgumentParser, topic: Topic) -> None:
     group.add_argument(
         "--workers", type=int, default=-1, metavar="N", help="processes (default: one for each core)"
     )
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, as tcp://host:8786")
     inputs.declare(parser)
     outputs.declare(parser)
     parser.set_defaults(run=partial(run, kinds))
 
 
 def run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
+    with on_cluster(options.scheduler) if options.scheduler else nullcontext():
+        _run(kinds, options)
+
+
+def _run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
     outputs.require_file(options, "node_size")
     if not any(isinstance(option, Grouping) for kind in kinds for option in kind.options):
         outputs.require_file(options, "communities")

@@ -12,7 +12,7 @@ from typing import Any
 
 import streamlit as st
 
-from ggm_core.analysis.resampling import lower_priority
+from ggm_core.analysis.trials import lower_priority
 from ggm_core.errors import GGMError
 from ggm_core.progress import Progress
 from ggm_core.study.vault import Vault

@@ -86,7 +86,7 @@ def test_another_goal_reuses_the_studies_and_equals_a_fresh_plan(monkeypatch):
     fits = [ggm.estimate(ggm.load_example("marks")) for _ in range(2)]
     fresh = ggm.plan(fits[0], "weights", 0.95, studies=4)
     ggm.plan(fits[1], studies=4)
-    monkeypatch.delattr("ggm_core.analysis.resampling.run_trials")
+    monkeypatch.delattr("ggm_core.analysis.trials.run_trials")
     assert ggm.plan(fits[1], "weights", 0.95, studies=4).table() == fresh.table()
 
 

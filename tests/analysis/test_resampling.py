@@ -1,4 +1,3 @@
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,11 +48,11 @@ def test_intervals_are_type_6_quantiles_and_agree_with_fishers():
     assert low[0, 1] > 0.3 and low[0, 2] < 0 < high[0, 2] and low == pytest.approx(-high.T)
 
 
-def test_the_result_is_the_same_for_any_workers_and_backend():
+def test_the_result_is_the_same_for_any_workers_on_threads_or_processes(monkeypatch):
     alone = bootstrap(MARKS, resamples=24, seed=5).weights.toarray()
     assert np.array_equal(alone, bootstrap(MARKS, resamples=24, seed=5, workers=2).weights.toarray())
-    with joblib.parallel_config("threading", n_jobs=3):
-        assert np.array_equal(alone, bootstrap(MARKS, resamples=24, seed=5).weights.toarray())
+    monkeypatch.setattr("ggm_core.analysis.trials._WORTH_PROCESSES", 0)
+    assert np.array_equal(alone, bootstrap(MARKS, resamples=24, seed=5, workers=2).weights.toarray())
     assert not np.array_equal(alone, bootstrap(MARKS, resamples=24, seed=6).weights.toarray())
 
 

@@ -73,6 +73,13 @@ def test_the_package_loads_no_heavy_library_until_it_is_needed():
     assert not {"streamlit", "plotly", "numba"} & set(loaded)
 
 
+def test_printing_a_table_loads_no_drawing_library(marks):
+    code = f"import sys; from ggm_core.cli import main; main(['estimate', {marks!r}]); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "algebra" in printed
+    assert not {"streamlit", "plotly", "pyvis", "IPython", "typst", "markdown_it"} & set(printed.split())
+
+
 def test_the_record_has_every_documented_key(marks, capsys):
     result = record(capsys, "estimate", marks, "--method", "ebicglasso")
     assert result.keys() >= {"variables", "rows", "n", "means", "set_aside", "notices", "sample_correlation"}

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from ggm_core.analysis import resampling
+from ggm_core.analysis import trials
 from ggm_core.cli import main
 from ggm_core.data.examples import example_bytes
 
@@ -43,7 +43,7 @@ def contents(folder):
     ],
 )
 def test_a_bad_destination_is_refused_before_any_resampling(folder, capsys, monkeypatch, flags, cause):
-    monkeypatch.setattr(resampling, "run_trials", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(trials, "run_trials", lambda *_: pytest.fail("the work began"))
     before = contents(folder)
     assert main(["stability", "marks.csv", *flags.split()]) == 2
     assert cause in capsys.readouterr().err and contents(folder) == before
