@@ -51,29 +51,26 @@ def lab_scene() -> str:
         for form, kind in product(offered["form"], offered["correlation"])
     ]
     numbers = {experiment: k for k, experiment in enumerate(dict.fromkeys(chosen))}
-    pool, records = Pool(), {}
-    for language in LANGUAGES:
-        states = []
-        for experiment in numbers:
-            changes = {
-                (name, one): replace(experiment, **{name: one}) for name in offered for one in offered[name]
-            }
-            moves = [
-                (("set", name, str(one)), numbers[end])
-                for (name, one), end in changes.items()
-                if end in numbers
-            ]
-            frames = [
+    pool, records, states = Pool(), {}, {language: list[Piece]() for language in LANGUAGES}
+    # An experiment's languages are drawn in turn, while its fits are still in the cache.
+    for experiment, language in product(numbers, LANGUAGES):
+        changes = {
+            (name, one): replace(experiment, **{name: one}) for name in offered for one in offered[name]
+        }
+        moves = [
+            (("set", name, str(one)), numbers[end]) for (name, one), end in changes.items() if end in numbers
+        ]
+        slider = {"texts": list(map(str, SIZES)), "stops": list(range(len(SIZES)))}
+        state = {
+            "slider": slider | {"label": translate("recovery.n", language)},
+            "step": SIZES.index(opening.n),
+            "frames": [
                 {"panels": recovery.panels_of(replace(experiment, n=n, language=language))} for n in SIZES
-            ]
-            slider = {"texts": list(map(str, SIZES)), "stops": list(range(len(SIZES)))}
-            state = {
-                "slider": slider | {"label": translate("recovery.n", language)},
-                "step": SIZES.index(opening.n),
-                "frames": frames,
-                "settings": {name: str(value) for name, value in asdict(experiment).items()},
-            }
-            states.append(pool.add(state | moves_record(moves, pool)))
+            ],
+            "settings": {name: str(value) for name, value in asdict(experiment).items()},
+        }
+        states[language].append(pool.add(state | moves_record(moves, pool)))
+    for language in LANGUAGES:
         controls = [
             control(
                 name,
@@ -84,7 +81,7 @@ def lab_scene() -> str:
         ]
         words = {"lead": translate("recovery.lead", language), "note": translate("handout.lab", language)}
         records[language] = scene_record(
-            recovery_panels.GRID, language, states, False, controls=controls, menus=True, **words
+            recovery_panels.GRID, language, states[language], False, controls=controls, menus=True, **words
         )
     return pool.packed(pool.add(records))
 

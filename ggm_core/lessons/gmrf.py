@@ -6,6 +6,7 @@ import numpy as np
 
 from ggm_core.figures import theme
 from ggm_core.figures.heatmap import Block
+from ggm_core.figures.naming import labels_for
 from ggm_core.figures.network import Marks
 from ggm_core.figures.pair import pair_panel
 from ggm_core.figures.panels import Grid, Panels, readout
@@ -117,7 +118,8 @@ def reduce(stage: Stage) -> Panels:
     )
     panels = stage.linked(blocks={"omega": outlines, "partial": outlines}, model=reduced)
     rows = [[stage.t(f"role.{role}"), listed(members)] for role, members in roles.items()]
-    rows.append([stage.common("filled"), listed([f"{a}–{b}" for a, b in filled])])
+    pairs = ["–".join(labels_for(edge, 16)) for edge in filled[:5]]
+    rows.append([stage.common("filled"), ", ".join(elided(pairs, 4, "…")) or "∅"])
     return panels | {
         "network": reduced_network(stage, panels["network"]["title"], reduced, marks),
         "side": readout(stage.t("left", count=len(reduced.names)), rows, stage.t("reduce_verdict")),

@@ -67,23 +67,26 @@ def truth_of(kind: str, p: int) -> tuple[Gaussian, Positions]:
 def panels_of(experiment: Experiment) -> Panels:
     """A larger sample begins with the Gaussian rows of a smaller one, so sliding n adds to the same data."""
     truth, positions = truth_of(experiment.kind, experiment.p)
-
-    def attempt(method: str) -> Fit | GGMError:
-        try:
-            return recover(
-                truth,
-                experiment.n,
-                method,
-                experiment.draw,
-                form=experiment.form,
-                correlation=experiment.correlation,
-            )
-        except GGMError as error:
-            return error
-
-    return recovery_panels(
-        truth, positions, experiment.n, attempt(experiment.method), attempt("full"), experiment.language
+    own, full = (
+        _attempt(replace(experiment, method=one, language="")) for one in (experiment.method, "full")
     )
+    return recovery_panels(truth, positions, experiment.n, own, full, experiment.language)
+
+
+@lru_cache(maxsize=64)
+def _attempt(experiment: Experiment) -> Fit | GGMError:
+    truth, rows = truth_of(experiment.kind, experiment.p)[0], experiment.form
+    try:
+        return recover(
+            truth,
+            experiment.n,
+            experiment.method,
+            experiment.draw,
+            form=rows,
+            correlation=experiment.correlation,
+        )
+    except GGMError as error:
+        return error
 
 
 @lru_cache(maxsize=16)

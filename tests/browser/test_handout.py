@@ -53,6 +53,8 @@ def test_a_student_slides_clicks_answers_and_reloads(student):
     student.open("independence.html?lang=en").slide_to("0")
     assert {"x1", "x2"} not in student.edges() and len(student.edges()) == 4
     assert "omega_{xy}=0." in page.locator(".result").text_content()
+    subscript = page.locator(".result .katex-html .msupsub .mtight").first
+    assert subscript.evaluate("it => parseFloat(getComputedStyle(it).fontSize)") < 15
     student.press("No")
     expect(page.locator(".card").first).to_contain_text("Right.")
     student.reload().press("中文")

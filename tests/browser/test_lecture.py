@@ -76,5 +76,5 @@ def test_each_page_opens_cold_and_its_main_control_gives_the_right_numbers(visit
 def test_a_prediction_is_marked_and_the_next_link_leads_on(visit):
     user = visit("gmrf").press("Negative")
     expect(user.main.locator(".ggm-say-yes")).to_contain_text("Right.")
-    user.main.get_by_text("8 Markov fields").click()
+    user.main.get_by_text("8 Markov fields", exact=True).click()
     expect(user.page.locator(".ggm-heading")).to_contain_text("8 ·")

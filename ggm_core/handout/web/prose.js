@@ -10,6 +10,10 @@ function write(target, { html, formulas }) {
     const fence = displayMode ? 2 : 1;
     katex.render(formulas[k].slice(fence, -fence), place, { displayMode, throwOnError: false, strict: false });
   });
+  // Streamlit's stylesheet is from an older KaTeX than this script, whose classes had no prefix.
+  for (const part of target.querySelectorAll(".katex-html [class*=katex-]")) {
+    part.classList.add(...[...part.classList].map((name) => name.replace("katex-", "")));
+  }
   return target;
 }
 
