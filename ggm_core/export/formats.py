@@ -28,11 +28,8 @@ def rasterised(svg: str) -> bytes:
 
 
 def as_pdf(svg: str) -> bytes:
-    import typst
-
     check_fonts(svg)
-    inputs = {"svg": svg, "width": str(_width_mm(svg))}
-    return typst.compile(_PAGE, format="pdf", font_paths=_fonts(), sys_inputs=inputs)
+    return _typeset(svg, format="pdf")
 
 
 FORMATS: dict[str, Callable[[str], bytes]] = {"svg": str.encode, "png": rasterised, "pdf": as_pdf}
@@ -48,13 +45,19 @@ def check_fonts(text: str) -> None:
 def _glyph(letter: str) -> bytes:
     drawing = Drawing()
     drawing.text(letter, 0, 0, 16)
-    return _png(drawing.finished(""), 40)
+    return _png(drawing.finished("", 10), 40)
 
 
 def _png(svg: str, width: int) -> bytes:
-    from resvg_py import svg_to_bytes
+    return _typeset(svg, format="png", ppi=25.4 * width / _width_mm(svg))
 
-    return bytes(svg_to_bytes(svg_string=svg, width=width, dpi=96))
+
+def _typeset(svg: str, **output: Any) -> bytes:
+    """Typst releases the interpreter lock, so other visitors do not wait for it."""
+    import typst
+
+    inputs = {"svg": svg, "width": str(_width_mm(svg))}
+    return bytes(typst.compile(_PAGE, font_paths=_fonts(), sys_inputs=inputs, **output))
 
 
 @lru_cache(maxsize=1)

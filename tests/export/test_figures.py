@@ -7,7 +7,7 @@ import igraph
 import numpy as np
 import pypdfium2
 import pytest
-import resvg_py
+import typst
 from PIL import Image
 
 import ggm_core as ggm
@@ -142,8 +142,8 @@ def test_a_pdf_holds_chinese_as_text_in_an_embedded_font():
 
 @pytest.mark.parametrize("export", [ggm.figure_png, ggm.figure_pdf])
 def test_without_a_chinese_font_only_the_svg_is_made(monkeypatch, export):
-    render, fit = resvg_py.svg_to_bytes, renamed(["代数", *"bcde"])
-    monkeypatch.setattr(resvg_py, "svg_to_bytes", lambda **given: render(**given, skip_system_fonts=True))
+    fit = renamed(["代数", *"bcde"])
+    monkeypatch.setattr(formats, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
     monkeypatch.setattr(formats, "_glyph", formats._glyph.__wrapped__)
     with pytest.raises(ggm.GGMError, match="no Chinese font"):
         export(fit)

@@ -4,8 +4,8 @@ from xml.etree.ElementTree import fromstring
 import numpy as np
 import pytest
 from PIL import Image
-from resvg_py import svg_to_bytes
 
+from ggm_core.export.formats import FORMATS
 from ggm_core.handout.slides import is_picture, slide_svg
 from ggm_core.lessons.route import LECTURE, lesson_at
 
@@ -20,11 +20,12 @@ def panels_of(address, scene):
 
 
 @pytest.mark.parametrize("address", LECTURE)
-def test_every_picture_is_drawn_in_colour(address):
+def test_every_picture_is_drawn_in_colour(address, monkeypatch):
+    monkeypatch.setattr("ggm_core.export.formats.PNG_WIDTH", 200)
     for scene in lesson_at(address).scenes:
         for name, panel in panels_of(address, scene).items():
             if is_picture(panel):
-                png = bytes(svg_to_bytes(svg_string=slide_svg(panel, {}, "en"), width=200, dpi=96))
+                png = FORMATS["png"](slide_svg(panel, {}, "en"))
                 pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
                 assert (np.ptp(pixels, axis=2) > 30).sum() > 40, (scene, name)
 

@@ -1,4 +1,4 @@
-"""The files in fixtures/version-1 were saved by release 0.1.0, and printed.json is from its ``--json``."""
+"""Files that a release saved. Each folder's printed.json is what that release said of them."""
 
 import json
 from pathlib import Path
@@ -72,3 +72,17 @@ def test_the_code_runs_though_the_file_holds_an_option_that_was_ignored(name, tm
     fit, found = ggm.open_analysis(FOLDER / f"{name}.ggm").fit, {}
     exec(script(fit), found)
     assert found["fit"].graph == fit.graph
+
+
+@pytest.mark.parametrize("name", ["groups", "diary"])
+def test_a_version_2_file_opens_with_every_result(name):
+    folder = VERSION_1.with_name("version-2")
+    picture = ggm.open_analysis(folder / f"{name}.ggm")
+    printed = json.loads((folder / "printed.json").read_text("utf-8"))[name]
+    assert picture.labels == printed["labels"] and picture.style.palette == printed["palette"]
+    assert picture.fit.networks.keys() == printed["networks"].keys()
+    for network, weights in printed["networks"].items():
+        assert np.allclose(picture.fit.networks[network].weights, weights, rtol=0, atol=1e-12)
+    assert [(one.name, one.seed) for one in picture.results] == [tuple(one[:2]) for one in printed["results"]]
+    for result, (_, _, rows) in zip(picture.results, printed["results"], strict=True):
+        assert result.table().records() == [pytest.approx(row) for row in rows]
