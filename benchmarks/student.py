@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from typing import Any
+from typing import Any, Self
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -19,15 +19,18 @@ except ImportError:
 class Student:
     """Each action returns the seconds until the page's script has finished and all of it has arrived."""
 
+    BOARD = "lecture"
+
     def __init__(self, address: str, language: str) -> None:
         self.address, self.language = address, language
         self.errors: list[str] = []
         self.page, self.serial = "", 0
+        self.tab = {"secret": secrets.token_hex(16), "id": secrets.token_hex(16), "kept": False}
         self.board_id, self.answer = "", BackMsg()
         self.board: dict[str, Any] = {}
         self.cache: dict[str, ForwardMsg] = {}
 
-    async def __aenter__(self) -> "Student":
+    async def __aenter__(self) -> Self:
         stream = f"{self.address.replace('http', 'ws')}/_stcore/stream"
         self.socket = await connect(stream, subprotocols=["streamlit"], max_size=None, proxy=None)
         return self
@@ -35,14 +38,27 @@ class Student:
     async def __aexit__(self, *_: object) -> None:
         await self.socket.close()
 
-    async def open(self, page: str) -> float:
+    async def arrive(self, page: str) -> float:
         self.page = page
-        seconds = await self._rerun(BackMsg())
+        seconds = await self.rerun(BackMsg())
         if self.answer.HasField("rerun_script"):
             answer, self.answer = self.answer, BackMsg()
-            seconds += await self._rerun(answer)
-        if not self.board:
-            self.errors.append(f"{self.page}: no board")
+            seconds += await self.rerun(answer)
+        return seconds
+
+    async def open(self, page: str) -> float:
+        seconds = await self.arrive(page)
+        self.expect_board()
+        return seconds
+
+    async def reload(self) -> float:
+        """A new session of the same tab, which must find its slider where it was."""
+        before, self.cache = self._value(), {}
+        await self.__aexit__()
+        await self.__aenter__()
+        seconds = await self.open(self.page)
+        if self._value() != before:
+            self.errors.append(f"{self.page}: a reload moved the slider from {before}")
         return seconds
 
     async def slide(self, share: float) -> float:
@@ -53,12 +69,12 @@ class Student:
         request.rerun_script.widget_states.widgets.add(
             id=self.board_id, json_value=json.dumps({"events": [event]})
         )
-        seconds = await self._rerun(request)
-        if self.board["slider"]["texts"][self.board["slider"]["index"]] != slider["texts"][index]:
+        seconds = await self.rerun(request)
+        if self._value() != slider["texts"][index]:
             self.errors.append(f"{self.page}: the slider did not arrive at {slider['texts'][index]}")
         return seconds
 
-    async def _rerun(self, request: BackMsg) -> float:
+    async def rerun(self, request: BackMsg) -> float:
         request.rerun_script.page_name = self.page
         request.rerun_script.query_string = f"lang={self.language}"
         request.rerun_script.cached_message_hashes.extend(self.cache)
@@ -71,26 +87,34 @@ class Student:
             message = self.cache.get(message.ref_hash, message)
             if message.metadata.cacheable:
                 used[message.hash] = message
-            self._read(message.delta.new_element)
+            self.read(message.delta.new_element)
         self.cache = used
         return time.perf_counter() - began
 
-    def _introduce(self, component: Any) -> None:
-        """Answers as ``ui/tab.js`` does in a new tab."""
-        if asking := json.loads(component.json).get("asking"):
-            names = {"secret": secrets.token_hex(16), "id": secrets.token_hex(16)}
-            tab = names | {"query": {"lang": self.language}, "nonce": asking}
-            self.answer.rerun_script.widget_states.widgets.add(
-                id=component.id, json_value=json.dumps({"tab": tab})
-            )
+    def expect_board(self) -> None:
+        if not self.board:
+            self.errors.append(f"{self.page}: no board")
 
-    def _read(self, element: Any) -> None:
+    def read(self, element: Any) -> None:
+        component = element.bidi_component
         if element.HasField("exception") or 'ggm-say-error"' in element.html.body:
             self.errors.append(f"{self.page}: {element}")
-        if element.bidi_component.id.endswith("-tab"):
-            self._introduce(element.bidi_component)
-        if element.bidi_component.id.endswith("board-lecture"):
-            self.board_id, self.board = (
-                element.bidi_component.id,
-                json.loads(json.loads(element.bidi_component.json)),
-            )
+        if component.id.endswith("-tab"):
+            self._introduce(component)
+        if component.id.endswith(f"board-{self.BOARD}"):
+            self.board_id, self.board = component.id, json.loads(component.bytes.partition(b"\n")[0])
+
+    def _value(self) -> str | None:
+        slider = self.board.get("slider")
+        return slider["texts"][slider["index"]] if slider else None
+
+    def _introduce(self, component: Any) -> None:
+        """Answers as ``ui/tab.js`` does."""
+        told = json.loads(component.json)
+        if "asking" not in told:
+            self.tab["kept"] = told["kept"]
+            return
+        tab = self.tab | {"query": {"lang": self.language}, "nonce": told["asking"]}
+        self.answer.rerun_script.widget_states.widgets.add(
+            id=component.id, json_value=json.dumps({"tab": tab})
+        )

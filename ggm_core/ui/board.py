@@ -12,6 +12,7 @@ from ggm_core.figures.network import REACH
 from ggm_core.figures.panels import Grid, Panels
 from ggm_core.figures.positions import Positions
 from ggm_core.ui import bridge
+from ggm_core.ui.parcels import Sent
 from ggm_core.ui.session import session_value
 from ggm_core.ui.words import language
 
@@ -83,9 +84,12 @@ def show_board(
         if (owner, stored.pinned.get(dragging.scope, {})) != (dragging.owner, dict(dragging.pinned)):
             stored.replace(dragging.scope, dict(dragging.pinned))
     clicked: set[str] = session_value("clicked", set)
+    sent = session_value(f"sent.{name}", Sent)
 
     def handle(event: bridge.Event) -> None:
         match event["type"]:
+            case "missing":
+                sent.forget()
             case "pick" if on_pick:
                 clicked.add(name)
                 on_pick(event["names"], event["panel"])
@@ -106,7 +110,8 @@ def show_board(
         for scope, nodes in stored.pinned.items()
         for node, (x, y) in nodes.items()
     ]
-    data = board_data(name, panels, grid, language(), exact)
+    parcel = sent.parcel(panels)
+    data = board_data(name, {}, grid, language(), exact) | {"names": parcel.names, "digests": parcel.digests}
     data |= {"selected": selected, "places": {"edition": stored.edition, "pinned": pinned}}
     if slider:
         data["slider"] = {
@@ -115,7 +120,7 @@ def show_board(
             "index": slider.index,
             "stamp": slider.stamp,
         }
-    bridge.send("board", f"board-{name}", data, handle)
+    bridge.send("board", f"board-{name}", data, handle, parcel.texts)
     if name in clicked:
         clicked.remove(name)
         time.sleep(_HEAD_START)
@@ -129,4 +134,4 @@ def give_way() -> None:
 def send_frames(name: str, slider: Slider, frames: str) -> None:
     """Lets the slider move the pictures during a drag. Sent last, so that nothing waits for it."""
     with st.container(key="unseen-frames"):
-        bridge.send("frames", f"frames-{name}", {"id": name, "stamp": slider.stamp, "frames": frames})
+        bridge.send("frames", f"frames-{name}", {"id": name, "stamp": slider.stamp}, parts=[frames.encode()])

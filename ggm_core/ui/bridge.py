@@ -1,7 +1,7 @@
 """The one Streamlit component: messages go to the board's scripts, and events come back."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,17 @@ Event = dict[str, Any]
 
 
 def send(
-    kind: str, key: str, message: dict[str, Any], on_event: Callable[[Event], None] | None = None
+    kind: str,
+    key: str,
+    message: dict[str, Any],
+    on_event: Callable[[Event], None] | None = None,
+    parts: Sequence[bytes] = (),
 ) -> None:
-    """``on_event`` runs once for each event, in order, before the page does."""
+    """``on_event`` runs once for each event, in order, before the page does.
+
+    ``parts`` are JSON texts of one line each. Streamlit passes bytes on as they are, where it would encode a
+    string twice more, with the interpreter locked.
+    """
 
     def receive() -> None:
         for event in internals.state()[key].get("events") or ():
@@ -24,7 +32,7 @@ def send(
                 _seen()[key] = event["serial"]
                 on_event(event)
 
-    data = json.dumps(
+    head = json.dumps(
         {
             "kind": kind,
             "assets": assets.address(),
@@ -35,7 +43,7 @@ def send(
         allow_nan=False,
         separators=(",", ":"),
     )
-    _component()(key=key, data=data, on_events_change=receive)
+    _component()(key=key, data=b"\n".join([head.encode(), *parts]), on_events_change=receive)
 
 
 def _seen() -> dict[str, int]:

@@ -108,7 +108,7 @@ def test_work_on_a_link_outlasts_a_lost_connection_and_a_restart(browser, monkey
         # Python makes this edit, but its answer is lost, so the address stays behind.
         line.held = []
         user.page.mouse.click(*user.cell("omega", "x1", "x5"))
-        while not any(b'"kind\\":\\"page' in message for message in line.held):
+        while not any(b'"kind":"page"' in message for message in line.held):
             user.page.wait_for_timeout(100)
         line.cut()
         user.page.wait_for_timeout(3500)

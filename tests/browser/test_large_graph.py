@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.driver import Visitor
+from tests.browser.traffic import Meter
+
 
 def chain(count):
     rows = np.random.default_rng(0).normal(size=(600, count))
@@ -50,3 +53,28 @@ def test_a_neighbourhood_is_found_walked_and_left_with_the_whole_graph_unmoved(v
     expect(title).to_contain_text("Graph:")
     assert network.evaluate(places) == [None] * 90
     assert user.errors() == []
+
+
+def test_large_panels_are_sent_once_and_again_only_if_the_browser_lacks_them(browser, address):
+    user, losing = Visitor(browser, address), []
+
+    def connect(near):
+        far = near.connect_to_server()
+        far.on_message(lambda message: (losing and b'"bdata"' in message) or near.send(message))
+
+    meter, one_matrix = Meter(user.page), 150 * 150 * 4 * 4 / 3
+    user.open("estimate", board=False)
+    assert sum(meter.during(lambda: user.upload("chain.csv", chain(150)))) > 3 * one_matrix
+    assert sum(meter.during(lambda: user.drag("v70", 9, 9))) < one_matrix
+    assert sum(meter.during(lambda: user.click(user.cell("partial", "v20", "v90")))) < one_matrix
+    expect(user.panel("pair")).to_contain_text("correlate")
+
+    user.page.route_web_socket("**/_stcore/stream", connect)
+    expect(user.reload().panel("sigma")).to_contain_text("standardised")
+    losing.append(True)
+    user.view("Original units")
+    losing.clear()
+    user.press("What was done")
+    expect(user.panel("sigma").locator(".ggm-title")).to_have_text("Covariance Σ")
+    assert user.page.locator(".ggm-behind").count() == 0 and user.errors() + user.faults == []
+    user.context.close()

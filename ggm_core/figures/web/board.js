@@ -89,9 +89,11 @@ export class Board {
       const view = this.views.get(name);
       // Tab follows the order of the document.
       if (this.grid.children[order] !== view.root) this.grid.insertBefore(view.root, this.grid.children[order] ?? null);
+      // A panel that was held may run to megabytes, and need not be compared with itself.
+      if (spec === view.given) continue;
       const content = JSON.stringify(spec);
       if (content !== view.content) view.label(spec);
-      view.content = content;
+      Object.assign(view, { content, given: spec });
     }
     this.scale.hidden = !names.some((name) => panels[name].kind === "matrix" && !panels[name].caption);
     this.writeKey(names.flatMap((name) => (panels[name].spots ? panels[name].key : [])));

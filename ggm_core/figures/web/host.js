@@ -5,6 +5,7 @@ import { turnPages } from "./clicker.js";
 import { copyButton } from "./copy.js";
 import { element } from "./dom.js";
 import { Outbox } from "./outbox.js";
+import { unpack } from "./parcels.js";
 
 const boards = new Map();
 let libraries = null;
@@ -34,21 +35,29 @@ function entryFor(id) {
   return boards.get(id);
 }
 
-async function board(message, component) {
+async function board({ parts, ...message }, component) {
+  const panels = unpack({ ...message, parts });
   await loadLibraries(message.assets);
   const entry = entryFor(message.id);
   entry.outbox.update(message, component);
+  if (!panels) return askAgain(entry);
   if (entry.board.root.parentNode !== component.parentElement) component.parentElement.append(entry.board.root);
-  entry.board.update(message);
+  entry.board.update({ ...message, panels });
   for (const [id, other] of boards) {
-    if (!other.outbox.component || other.board.root.isConnected) continue;
+    if (!other.board.data || other.board.root.isConnected) continue;
     other.board.destroy();
     boards.delete(id);
   }
 }
 
-function frames(message) {
-  entryFor(message.id).board.live.receive(message);
+/** Until the panels come, the old ones are blurred, as they no longer go with the rest of the page. */
+function askAgain({ board, outbox }) {
+  board.root.classList.add("ggm-behind");
+  if (!outbox.events.some(({ type }) => type === "missing")) outbox.send({ type: "missing" });
+}
+
+function frames({ id, stamp, parts }) {
+  entryFor(id).board.live.receive({ stamp, frames: parts[0] });
 }
 
 function page(message, component) {
