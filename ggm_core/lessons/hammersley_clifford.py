@@ -22,14 +22,26 @@ from ggm_core.lessons.recipe import Recipe
 from ggm_core.lessons.writing import YES_NO, elided, figures, listed, tex, tex_set, tex_sum, yes_no
 from ggm_core.model import toys
 from ggm_core.model.boltzmann import ising
+from ggm_core.model.clique_cover import Cover, clique_cover
 from ggm_core.model.discrete import BinaryModel, moussouris_example
-from ggm_core.model.factorisation import Potential, clique_potentials
+from ggm_core.model.factorisation import Potential, potentials_over
 from ggm_core.model.graph import Graph
 from ggm_core.model.markov import markov_statements
 
 _COLOURS = (theme.GREEN, theme.PURPLE, theme.GOLD, theme.SERIES[6], theme.SERIES[5])
 _RING, _CHAIN = toys.cycle(size=4).graph, toys.ar1(size=4).graph
 _SQUARE: Positions = dict(zip(_RING.names, ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)), strict=True))
+# Listing this many takes about as long as drawing the board. No graph of 16 nodes or fewer has more.
+_MOST_CLIQUES = 400
+
+
+def _cover(stage: Stage) -> Cover:
+    return clique_cover(stage.model.graph, _MOST_CLIQUES)
+
+
+def _with_note(stage: Stage, cover: Cover, sentence: str) -> str:
+    """Says so if the product leaves cliques out."""
+    return sentence if cover.whole else stage.t("some", sentence=sentence, count=len(cover.cliques))
 
 
 def _lit(stage: Stage, potentials: tuple[Potential, ...]) -> list[Potential]:
@@ -41,8 +53,8 @@ def _lit(stage: Stage, potentials: tuple[Potential, ...]) -> list[Potential]:
 
 
 def cliques(stage: Stage) -> Panels:
-    model = stage.shown
-    potentials, log_z = clique_potentials(model)
+    model, cover = stage.shown, _cover(stage)
+    potentials, log_z = potentials_over(model, cover.cliques)
     lit = list(zip(_lit(stage, potentials), _COLOURS, strict=False))
     marks = Marks(
         glows={
@@ -56,7 +68,7 @@ def cliques(stage: Stage) -> Panels:
         for potential, _ in lit[:3]
     ]
     total = sum(potential.log_value(point) for potential in potentials)
-    if len(potentials) > 3:
+    if len(potentials) > len(rows):
         rest = total - sum(potential.log_value(point) for potential, _ in lit[:3])
         rows.append([stage.t("others", count=len(potentials) - len(rows)), theme.fixed(rest, 3)])
     centred = point - model.mean
@@ -68,6 +80,7 @@ def cliques(stage: Stage) -> Panels:
         / 2
     )
     verdict = stage.t("sum", total=theme.fixed(total - log_z, 4), direct=theme.fixed(direct, 4))
+    verdict = _with_note(stage, cover, verdict)
     return {
         **stage.linked(
             marks, {"omega": [Block(potential.clique, potential.clique, colour) for potential, colour in lit]}
@@ -80,18 +93,26 @@ def pick_focus(stage: Stage, names: list[str]) -> Stage:
     return stage.but(focus=None if set(names) == set(stage.names("focus") or ()) else tuple(names))
 
 
+def _reached(graph: Graph, start: tuple[str, ...], blocked: tuple[str, ...]) -> set[str]:
+    """The nodes that a path from ``start`` comes to without passing through ``blocked``."""
+    reached, waiting = set(start), list(start)
+    while waiting:
+        new = set(graph.neighbours(waiting.pop())).difference(reached, blocked)
+        reached |= new
+        waiting += new
+    return reached
+
+
 def splitting(stage: Stage) -> Panels:
     """Separation, seen in the potentials: none of them touches both sides."""
     (a, b, c), graph = controls.sets(stage), stage.model.graph
     marks, verdict, tone = separation_view(stage)
     rows = []
     if tone == "yes":
-        near = {
-            name for name in graph.names if name in a or (name not in c and not graph.separates(a, name, c))
-        }
+        near, cover = _reached(graph, a, c), _cover(stage)
         sides = {True: (theme.GREEN, "near"), False: (theme.GOLD, "far")}
         by_side = {
-            side: [clique for clique in graph.cliques() if bool(near & set(clique)) == side] for side in sides
+            side: [clique for clique in cover.cliques if bool(near & set(clique)) == side] for side in sides
         }
         glows = {
             edge: sides[side][0]
@@ -108,6 +129,7 @@ def splitting(stage: Stage) -> Panels:
         verdict = stage.t(
             "split", largest=figures(float(abs(stage.shown.conditional_covariance(a, b, c)).max()))
         )
+        verdict = _with_note(stage, cover, verdict)
     return {**stage.linked(marks), "check": readout(stage.t("factors"), rows, verdict, tone)}
 
 
@@ -208,7 +230,8 @@ def spins(stage: Stage) -> Panels:
 
 
 def numbers(stage: Stage) -> dict[str, Any]:
-    potentials, log_z = clique_potentials(stage.shown)
+    cover = _cover(stage)
+    potentials, log_z = potentials_over(stage.shown, cover.cliques)
     first = _lit(stage, potentials)[0]
     y = [f"y_{{{place + 1}}}" for place in first.places]
     terms = [(-first.matrix[k, k] / 2, f"{y[k]}^2") for k in range(len(y))]
@@ -219,6 +242,7 @@ def numbers(stage: Stage) -> dict[str, Any]:
         "clique": tex_set(stage, first.clique),
         "potential": tex_sum(terms, 6),
         "z": tex(log_z),
+        "cover": "" if cover.whole else stage.t("cover", count=len(cover.cliques)),
     }
 
 

@@ -33,13 +33,25 @@ def clique_potentials(model: Gaussian) -> tuple[tuple[Potential, ...], float]:
     >>> potentials[0].clique, potentials[0].matrix.tolist()
     (('x1', 'x2'), [[2.0, -1.0], [-1.0, 1.0]])
     """
-    cliques = {clique: positions(model.names, clique) for clique in model.graph.cliques()}
+    return potentials_over(model, model.graph.cliques())
+
+
+def potentials_over(model: Gaussian, cover: Sequence[tuple[str, ...]]) -> tuple[tuple[Potential, ...], float]:
+    """The same, over cliques that hold every node and edge of the model's graph. Any other has ψ = 1.
+
+    >>> potentials_over(Gaussian.from_precision([[2, -1], [-1, 2]]), [("x1", "x2")])[0][0].places
+    (0, 1)
+    """
+    place = {name: k for k, name in enumerate(model.names)}
+    cliques = {clique: np.array([place[name] for name in clique]) for clique in cover}
     sharers = np.zeros_like(model.precision)
     for places in cliques.values():
-        sharers[np.ix_(places, places)] += 1
+        sharers[places[:, None], places] += 1
     parts = model.precision / np.maximum(sharers, 1)
     potentials = tuple(
-        Potential(clique, tuple(places), frozen(model.mean[places]), frozen(parts[np.ix_(places, places)]))
+        Potential(
+            clique, tuple(places.tolist()), frozen(model.mean[places]), frozen(parts[places[:, None], places])
+        )
         for clique, places in cliques.items()
     )
     return potentials, float(np.linalg.slogdet(2 * np.pi * model.covariance).logabsdet / 2)
