@@ -1,13 +1,46 @@
 """Reporting how far long work has come."""
 
 from collections.abc import Callable
+from itertools import accumulate
+
+from ggm_core.text import Message
 
 Progress = Callable[[float], None]
 """Called with a fraction from 0 to 1. An exception that it raises abandons the work."""
+Pulse = Callable[[], None]
+"""Repeats the last report, for a loop that does not know how far the work has come."""
+
+
+class Reached(float):
+    """A fraction that also says what is being done."""
+
+    stage: Message | None = None
 
 
 def quiet(fraction: float) -> None:
     """The callback that tells nobody."""
+
+
+def still() -> None:
+    """The pulse that tells nobody."""
+
+
+def stage_of(fraction: float) -> Message | None:
+    """What was being done when a callback was given this fraction, if the work said so.
+
+    >>> stage_of(0.5) is None
+    True
+    """
+    return fraction.stage if isinstance(fraction, Reached) else None
+
+
+def named(progress: Progress, stage: Message) -> Progress:
+    """A callback for one stage. A part of it that has a name of its own keeps that.
+
+    >>> named(lambda fraction: print(fraction, stage_of(fraction)), Message("stage.fit"))(0.5)
+    0.5 Fitting the graph
+    """
+    return lambda fraction: progress(_reached(fraction, stage_of(fraction) or stage))
 
 
 def within(progress: Progress, start: float, length: float, total: float = 1.0) -> Progress:
@@ -16,7 +49,19 @@ def within(progress: Progress, start: float, length: float, total: float = 1.0) 
     >>> within(print, 1, 2, 4)(0.5)
     0.5
     """
-    return lambda fraction: progress(min(1.0, (start + length * fraction) / total))
+    return lambda fraction: progress(
+        _reached(min(1.0, (start + length * fraction) / total), stage_of(fraction))
+    )
+
+
+def shared(progress: Progress, *lengths: float) -> list[Progress]:
+    """A callback for each of several stretches that follow each other, with lengths in any one unit.
+
+    >>> shared(print, 1, 3)[1](0.0)
+    0.25
+    """
+    *starts, total = accumulate(lengths, initial=0.0)
+    return [within(progress, *stretch, total or 1.0) for stretch in zip(starts, lengths, strict=True)]
 
 
 class Meter:
@@ -26,8 +71,16 @@ class Meter:
         self._progress, self._fraction = progress or quiet, 0.0
 
     def reach(self, fraction: float) -> None:
-        self._fraction = max(self._fraction, fraction)
+        self._fraction = _reached(max(self._fraction, fraction), stage_of(fraction))
         self.pulse()
 
     def pulse(self) -> None:
         self._progress(self._fraction)
+
+
+def _reached(fraction: float, stage: Message | None) -> float:
+    if stage is None:
+        return float(fraction)
+    reached = Reached(fraction)
+    reached.stage = stage
+    return reached

@@ -21,7 +21,7 @@ from ggm_core.figures.comparison import Contrast, Tested, comparison_board, grou
 from ggm_core.figures.linked import Look
 from ggm_core.figures.panels import Board
 from ggm_core.model.arrays import Array, frozen
-from ggm_core.progress import Progress, quiet
+from ggm_core.progress import Progress, quiet, within
 from ggm_core.statistics.dependence.noticing import find_design
 from ggm_core.statistics.design import Design
 from ggm_core.statistics.rows import Rows
@@ -190,14 +190,14 @@ def fit_groups(
     own = dict(zip(chosen, rows_of_groups(data, design, by, chosen, settings.covariates), strict=True))
     for label, (rows, _) in own.items():
         with _naming(by, label):
-            samples[label] = sample_under(rows, settings, pulse=lambda: progress(0.0))
+            samples[label] = sample_under(rows, settings, progress=within(progress, 0, 0))
     treatment = _shared_treatment({sample.treatment for sample in samples.values()})
     fits, notices = list[Fit](), []
     for label, part in parts.items():
         sample, (rows, its_design) = samples[label], own[label]
         with _naming(by, label):
             if sample.treatment != treatment:
-                sample = sample_under(rows, settings, treatment, lambda: progress(len(fits) / len(chosen)))
+                sample = sample_under(rows, settings, treatment, within(progress, len(fits), 0, len(chosen)))
             sample = replace(sample, design=its_design, between=None)
             fit = fit_sample(part, sample, settings, lambda _: progress(len(fits) / len(chosen)))
         fits.append(fit)

@@ -102,7 +102,10 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
     else:
         if treatment == "logratio":
             parts = tuple(part.take(np.flatnonzero((_amounts(part) > 0).any(axis=1))) for part in parts)
-            scheme, margins = ABUNDANCES, tuple(logratio_scores(part, pulse).values for part in parts)
+            scheme, margins = (
+                ABUNDANCES,
+                tuple(logratio_scores(part, lambda _: pulse()).values for part in parts),
+            )
         values = latent_rows(margins, rng, pulse)
     cuts = _cuts(parts)
     if not groups.design.dependent:
@@ -113,7 +116,7 @@ def pooled(groups: Groups, seed: int, pulse: Callable[[], None] = lambda: None) 
         return pool
     spent, terms = [], []
     for fit, part, own in zip(groups.fits, parts, np.split(person, cuts), strict=True):
-        spent.append(len(own) * (1 - fit.n / sample_under(part, settings, treatment, pulse).n))
+        spent.append(len(own) * (1 - fit.n / sample_under(part, settings, treatment, lambda _: pulse()).n))
         terms.append(max(round(spent[-1]) - len(np.unique(own)), 0))
     return replace(pool, spent=tuple(spent), terms=tuple(terms))
 

@@ -48,7 +48,7 @@ class Simulation:
                 blanks |= blanks.any(axis=1, keepdims=True)
             if sample.treatment in ("pearson", "spearman") and not sample.design.dependent:
                 # These correlations are already weakened by short scales, and new answers would be again.
-                sample = sample_of_rows(sample.rows, missing, AUTO, lambda: progress(0.0), by_pair=True)
+                sample = sample_of_rows(sample.rows, missing, AUTO, lambda _: progress(0.0), by_pair=True)
             scales = Scales.of(sample, blanks[:, : len(sample.names)])
         draws = posterior_of(sample, seed, progress).draws
         chosen = np.resize(np.random.default_rng(seed).permutation(draws.shape[0]), studies)

@@ -17,10 +17,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     outputs.require_file(options, "node_size")
     outputs.check(options, inputs.paths(options))
-    picture = inputs.picture_of(options, outputs.progress)
+    picture = inputs.picture_of(options)
     fit = picture.fit
     if options.evidence and not picture.evidence:
-        picture = picture.with_results(evidence(fit, fit.settings.seed, progress=outputs.progress))
+        with outputs.progress(options.lang) as progress:
+            picture = picture.with_results(evidence(fit, fit.settings.seed, progress=progress))
     found = picture.evidence
     outputs.write(options, inputs.paths(options), picture)
     if options.json:

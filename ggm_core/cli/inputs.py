@@ -1,6 +1,7 @@
 """The arguments that every command shares, and the fit that they lead to."""
 
 import argparse
+import sys
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -8,15 +9,17 @@ from ggm_core.cli import flags, outputs
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import check_blank_rule, fit_with
+from ggm_core.estimation.forecast import forecast
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import DEFAULT_METHOD, SHARED, Settings, method_options, owners
 from ggm_core.figures.style import PALETTES, Style
 from ggm_core.options import Edges
-from ggm_core.progress import Progress
+from ggm_core.progress import named
 from ggm_core.reading.pairs import read_communities, read_edges, read_labels
 from ggm_core.reading.read import file_contents, read_table
 from ggm_core.study.picture import Picture
 from ggm_core.study.saved import is_analysis, open_analysis
+from ggm_core.text import Message
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -96,7 +99,7 @@ def paths(options: argparse.Namespace) -> list[Path]:
     return [Path(path) for path in named if path]
 
 
-def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
+def picture_of(options: argparse.Namespace) -> Picture:
     """Reads the file and estimates its graph. A saved analysis is refitted only if an option changes it."""
     path, reading = Path(options.file), flags.given(options, (field.name for field in fields(ReadOptions)))
     styled = flags.given(options, (field.name for field in fields(Style)))
@@ -110,7 +113,9 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
         data = saved.fit.data if options.columns is None else saved.fit.data.select(options.columns)
         data = data if options.n is None else data.with_n(options.n)
     else:
-        data = read_table(content, options.n, name=path.name, **reading)
+        with outputs.progress(options.lang) as progress:
+            named(progress, Message("stage.reading"))(0.0)
+            data = read_table(content, options.n, name=path.name, **reading)
     columns = [one.name for one in data.columns]
     labels = read_labels(file_contents(Path(options.labels)), columns) if options.labels else {}
     chosen = flags.given(options, ["method", *method_options(), *SHARED])
@@ -122,7 +127,10 @@ def picture_of(options: argparse.Namespace, progress: Progress) -> Picture:
     if saved and settings == saved.fit.settings and data is saved.fit.data:
         picture = saved
     else:
-        fit = fit_with(data, settings, progress)
+        for message in forecast(data, settings).warning("command"):
+            print(message.text(options.lang), file=sys.stderr)
+        with outputs.progress(options.lang) as progress:
+            fit = fit_with(data, settings, progress)
         picture = replace(saved, fit=fit) if saved else Picture(fit)
     if options.communities == "found":
         picture = replace(picture, colour="found")

@@ -17,5 +17,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ggm_core.handout.folder import write_lecture
 
-    first = write_lecture(options.folder, options.lang, -1, outputs.progress)
+    with outputs.progress(options.lang) as progress:
+        first = write_lecture(options.folder, options.lang, -1, progress)
     outputs.print_text(options.lang, [Message("take.written", {"path": str(first)})])

@@ -4,7 +4,8 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ggm_core.errors import GGMError
 from ggm_core.export import files, report, supplement
 from ggm_core.export.figure_files import figure_files
 from ggm_core.figures.naming import width
+from ggm_core.progress import Progress, quiet, stage_of
 from ggm_core.study import saved
 from ggm_core.study.picture import Picture
 from ggm_core.tables import Table
@@ -76,9 +78,25 @@ def write(options: argparse.Namespace, inputs: list[Path], picture: Picture) -> 
         destination.write(content)
 
 
-def progress(fraction: float) -> None:
-    if sys.stderr.isatty():
-        print(f"{fraction:4.0%}\r" if fraction < 1 else "    \r", end="", file=sys.stderr, flush=True)
+@contextmanager
+def progress(language: str) -> Iterator[Progress]:
+    """A line of the terminal with the fraction done and its stage. It is wiped however the work ends."""
+    shown = ""
+
+    def write(line: str) -> None:
+        nonlocal shown
+        if line != shown:
+            gap, shown = " " * (width(shown) - width(line)), line
+            print(f"\r{line}{gap}\r", end="", file=sys.stderr, flush=True)
+
+    def show(fraction: float) -> None:
+        stage = stage_of(fraction)
+        write(f"{fraction:4.0%} {stage.text(language) if stage else ''}" if fraction < 1 else "")
+
+    try:
+        yield show if sys.stderr.isatty() else quiet
+    finally:
+        write("")
 
 
 def print_json(record: Any) -> None:

@@ -43,17 +43,16 @@ def _run(kinds: list[type[Analysis]], options: argparse.Namespace) -> None:
     if not any(isinstance(option, Grouping) for kind in kinds for option in kind.options):
         outputs.require_file(options, "communities")
     outputs.check(options, inputs.paths(options))
-    picture, language = inputs.picture_of(options, outputs.progress), options.lang
+    picture, language = inputs.picture_of(options), options.lang
     fit, wanted = picture.fit, [kind for kind in kinds if not vars(options).get(kind.skipped_by or "")]
     # Whatever can be refused is refused before the first long run.
     communities = runs.communities_in_force(picture.colour, picture.groups, fit)
     plans = {kind: _plan(kind, fit, options, communities) for kind in wanted}
-    done = {
-        kind: [
-            running.run(kind, fit, own, fit.settings.seed, options.workers, outputs.progress) for own in plan
-        ]
-        for kind, plan in plans.items()
-    }
+    with outputs.progress(language) as progress:
+        done = {
+            kind: [running.run(kind, fit, own, fit.settings.seed, options.workers, progress) for own in plan]
+            for kind, plan in plans.items()
+        }
     results = [result for some in done.values() for result in some]
     outputs.write(options, inputs.paths(options), picture.with_results(*results))
     if options.json:
@@ -77,5 +76,6 @@ def _plan(
     chosen = usual | flags.given(options, usual) | grouped
     plan = [running.checked_options(kind, own) for own in kind.runs(fit, vars(options) | chosen)]
     for own in plan[1:]:
-        kind.preview(fit, own, outputs.progress)
+        with outputs.progress(options.lang) as progress:
+            kind.preview(fit, own, progress)
     return plan

@@ -54,8 +54,8 @@ class Column:
             return self.declared
         if self.content != "number" or self.numbers is None:
             return "ordinal" if self.order else self.content
-        few = 2 <= len(self.levels) <= MOST_ORDINAL_LEVELS
-        return "ordinal" if few and not (self.numbers % 1 > 0).any() else "number"
+        whole = not (self.numbers > np.floor(self.numbers)).any()
+        return "ordinal" if whole and 2 <= len(self.levels) <= MOST_ORDINAL_LEVELS else "number"
 
     @cached_property
     def blanks(self) -> int:

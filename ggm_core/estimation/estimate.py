@@ -10,17 +10,19 @@ import pandas as pd
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.estimation.fit import BETWEEN, TEMPORAL, Fit
+from ggm_core.estimation.forecast import bar_shares
 from ggm_core.estimation.network import Network
 from ggm_core.estimation.settings import BLANKS, Settings
 from ggm_core.model.arrays import partial_correlation
 from ggm_core.model.gaussian import Gaussian
-from ggm_core.progress import Progress, quiet
+from ggm_core.progress import Meter, Progress, named, quiet, shared
+from ggm_core.statistics.cost import Cost
 from ggm_core.statistics.dependence.noticing import find_design, without_design_columns
 from ggm_core.statistics.dependence.sampling import dependent_sample, rows_in_design
 from ggm_core.statistics.redundant import without_redundant
 from ggm_core.statistics.rows import Rows, holds_shares
 from ggm_core.statistics.sample import Sample, sample_of_matrix, sample_of_rows
-from ggm_core.statistics.treatments import AUTO, IN_R, Pulse
+from ggm_core.statistics.treatments import AUTO, IN_R
 from ggm_core.text import Message
 
 
@@ -66,17 +68,18 @@ def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:
 
 
 def fit_with(data: Dataset, settings: Settings, progress: Progress = quiet) -> Fit:
-    data = prepared(data, settings)
-    return fit_sample(data, sample_of(data, settings, progress), settings, progress)
+    checking, sampling, fitting = bar_shares(data, settings, progress)
+    data = prepared(data, settings, named(checking, Message("stage.table")))
+    return fit_sample(data, sample_of(data, settings, sampling), settings, fitting)
 
 
-def prepared(data: Dataset, settings: Settings) -> Dataset:
+def prepared(data: Dataset, settings: Settings, progress: Progress = quiet) -> Dataset:
     """The data less any column that repeats others; refused unless two variables are left to draw."""
     data.check_enough()
     data = without_design_columns(data, settings.design, *_design_columns(settings), settings.covariates)
     by_default = settings.correlation == AUTO and not settings.estimator.reproduces_r
     shares = (by_default or settings.correlation == "logratio") and holds_shares(data, settings.covariates)
-    data = without_redundant(data, settings.covariates, shares)
+    data = without_redundant(data, settings.covariates, shares, progress)
     data.check_enough()
     if (count := len(set(data.names) - set(settings.covariates))) < 2:
         raise GGMError("too_few_chosen", count=count)
@@ -86,8 +89,11 @@ def prepared(data: Dataset, settings: Settings) -> Dataset:
 def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> Sample:
     design = find_design(data, settings.design, *_design_columns(settings), settings.covariates)
     if not data.is_matrix:
-        rows, notices = rows_in_design(data, design, settings.covariates)
-        sample = sample_under(rows, settings, pulse=lambda: progress(0.0))
+        cost = Cost(data.rows, len(data.names))
+        levels = 0.0 if design.tick is None else cost.levels()
+        levelling, sampling = shared(progress, levels, cost.choice() + cost.dependent_sample("robust", "em"))
+        rows, notices = rows_in_design(data, design, settings.covariates, levelling)
+        sample = sample_under(rows, settings, progress=sampling)
         return replace(sample, design=design, notices=(*sample.notices, *notices, *design.notices[::-1]))
     if settings.correlation not in (AUTO, "pearson"):
         raise GGMError("correlation_needs_rows", correlation=settings.correlation)
@@ -95,7 +101,7 @@ def sample_of(data: Dataset, settings: Settings, progress: Progress = quiet) -> 
 
 
 def sample_under(
-    rows: Rows, settings: Settings, treatment: str | None = None, pulse: Pulse = lambda: None
+    rows: Rows, settings: Settings, treatment: str | None = None, progress: Progress = quiet
 ) -> Sample:
     """A resample is given the ``treatment`` of its fit, in place of choosing one again."""
     correlation, as_in_r = treatment or settings.correlation, settings.estimator.reproduces_r
@@ -103,22 +109,27 @@ def sample_under(
         correlation = "pearson"
     by_pair = not as_in_r or correlation not in IN_R
     if rows.person is None:
-        return sample_of_rows(rows, settings.missing, correlation, pulse, by_pair)
+        return sample_of_rows(rows, settings.missing, correlation, progress, by_pair)
     return dependent_sample(
-        rows, settings.missing, correlation, pulse, by_pair, settings.estimator.keeps_every_edge
+        rows, settings.missing, correlation, progress, by_pair, settings.estimator.keeps_every_edge
     )
 
 
 def fit_sample(data: Dataset, sample: Sample, settings: Settings, progress: Progress = quiet) -> Fit:
-    omega, outcome = settings.estimator.fit(sample, settings, progress)
+    own, between = shared(named(progress, Message("stage.fit")), 1, bool(sample.between))
+    meter = Meter(own)
+    meter.pulse()
+    omega, outcome = settings.estimator.fit(sample, settings, meter.reach)
+    meter.reach(1.0)
     model = Gaussian.from_precision(omega / np.outer(sample.std, sample.std), sample.means, sample.names)
-    networks, warnings = design_networks(sample, settings)
+    networks, warnings = design_networks(sample, settings, between)
     outcome = replace(
         outcome,
         summary=(*_design_account(sample, networks), *outcome.summary),
         warnings=(*outcome.warnings, *warnings),
         other_networks={**networks, **outcome.other_networks},
     )
+    between(1.0)
     return Fit(model, data, sample, settings, **vars(outcome))
 
 
@@ -133,14 +144,16 @@ def _design_account(sample: Sample, networks: dict[str, Network]) -> Iterator[Me
         )
 
 
-def design_networks(sample: Sample, settings: Settings) -> tuple[dict[str, Network], list[Message]]:
+def design_networks(
+    sample: Sample, settings: Settings, progress: Progress = quiet
+) -> tuple[dict[str, Network], list[Message]]:
     """The temporal network and the one between people, where the design has them, or why one is missing."""
     networks = {}
     if sample.temporal is not None:
         networks[TEMPORAL] = Network(sample.names, sample.temporal, directed=True, weight="coefficient")
     if between := sample.between:
         try:
-            weights = partial_correlation(settings.estimator.fit(between, settings, quiet)[0])
+            weights = partial_correlation(settings.estimator.fit(between, settings, progress)[0])
         except GGMError as error:
             return networks, [Message("design.no_between", {"cause": error.message})]
         columns = {"sample_correlation": between.correlation}

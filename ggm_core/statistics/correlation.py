@@ -6,9 +6,11 @@ from scipy.linalg import eigh, lapack
 from scipy.special import ndtri
 
 from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.progress import Pulse, still
+from ggm_core.statistics.products import cross, zeroed
 
 
-def uniform_scores(values: Array) -> Array:
+def uniform_scores(values: Array, pulse: Pulse = still) -> Array:
     """rank/(n + 1) in each column. Ties share their mean rank, and blanks stay blank.
 
     >>> uniform_scores(np.array([[10.0], [np.nan], [99.0], [10.0]])).ravel().tolist()
@@ -19,27 +21,29 @@ def uniform_scores(values: Array) -> Array:
     # by milliseconds (0.4 against 4.0 on 60 × 100).
     scores = np.full(values.shape, np.nan)
     for j, column in enumerate(values.T):
+        pulse()
         seen = ~np.isnan(column)
         _, places, counts = np.unique(column[seen], return_inverse=True, return_counts=True)
         scores[seen, j] = (np.cumsum(counts) - (counts - 1) / 2)[places] / (len(places) + 1)
     return scores
 
 
-def normal_scores(values: Array) -> Array:
+def normal_scores(values: Array, pulse: Pulse = still) -> Array:
     """The nonparanormal transform Φ⁻¹(rank/(n + 1))."""
-    return Ranking(values).normal_scores()
+    return Ranking(values, pulse).normal_scores()
 
 
 class Ranking:
     """Columns that are sorted once, for their quantiles and for their scores with any cells left out."""
 
-    def __init__(self, values: Array) -> None:
-        columns = np.ascontiguousarray(values.T)
-        blank = np.isnan(columns)
-        self.counts = len(values) - np.count_nonzero(blank, axis=1)
-        # NumPy's vectorised sort gives way to a slower one if it meets a NaN.
-        self._order = np.argsort(np.where(blank, np.inf, columns) if blank.any() else columns, axis=1)
-        self._sorted = np.take_along_axis(columns, self._order, axis=1)
+    def __init__(self, values: Array, pulse: Pulse = still) -> None:
+        self.counts, self._pulse = np.count_nonzero(values == values, axis=0), pulse
+        self._order, self._sorted = np.empty(values.T.shape, np.intp), np.empty(values.T.shape)
+        for j, column in enumerate(values.T):
+            pulse()
+            # NumPy's vectorised sort gives way to a slower one if it meets a NaN.
+            self._order[j] = np.fmin(column, np.inf).argsort()
+            self._sorted[j] = column[self._order[j]]
 
     def quantiles(self, shares: Array) -> Array:
         """A row for each share, with the nearest cell of each column."""
@@ -49,6 +53,7 @@ class Ranking:
     def normal_scores(self, left_out: NDArray[np.bool_] | None = None) -> Array:
         scores, tables = np.full(self._order.shape, np.nan), dict[int, Array]()
         for j, count in enumerate(self.counts.tolist()):
+            self._pulse()
             order, cells = self._order[j, :count], self._sorted[j, :count]
             if left_out is not None and (out := left_out[:, j][order]).any():
                 order, cells = order[~out], cells[~out]
@@ -64,23 +69,56 @@ class Ranking:
         return scores.T
 
 
+def mean_and_std(values: Array) -> tuple[Array, Array]:
+    """Over each column's cells, with the divisor n.
+
+    >>> [part.tolist() for part in mean_and_std(np.array([[1], [np.nan], [5]]))]
+    [[3.0], [2.0]]
+    """
+    seen = values == values
+    if seen.all():
+        counts, mean = np.asarray(len(values)), values.mean(axis=0)
+        centred = values - mean
+    else:
+        counts, centred = np.count_nonzero(seen, axis=0), np.where(seen, values, 0.0)
+        mean = centred.sum(axis=0) / np.where(counts > 0, counts, np.nan)
+        centred -= mean
+        centred *= seen
+    centred *= centred
+    return mean, np.sqrt(centred.sum(axis=0) / np.maximum(counts, 1))
+
+
 def z_scores(values: Array) -> Array:
     """Mean 0 and variance 1 (divisor n) over each column's cells; a constant column becomes 0."""
-    mean = np.nanmean if np.isnan(values).any() else np.mean
-    centred = values - mean(values, axis=0)
-    std = np.sqrt(mean(centred * centred, axis=0))
-    return np.asarray(centred / np.where(std > 0, std, 1))
+    mean, std = mean_and_std(values)
+    centred = values - mean
+    centred /= np.where(std > 0, std, 1)
+    return centred
 
 
-def pairwise(Z: Array) -> tuple[Array, Array]:
+def pair_counts(Z: Array, pulse: Pulse = still) -> Array:
+    """The rows that have both columns of each pair.
+
+    >>> pair_counts(np.array([[1, np.nan], [2, 3]])).tolist()
+    [[2.0, 1.0], [1.0, 1.0]]
+    """
+    if (seen := Z == Z).all():
+        return np.full((Z.shape[1], Z.shape[1]), float(len(Z)))
+    # Single precision counts exactly to 16 million, in half the time.
+    ones = seen.astype(np.float32)
+    return cross(ones, ones, pulse)
+
+
+def pairwise(Z: Array, pulse: Pulse = still) -> tuple[Array, Array]:
     """Each pair's correlation over the rows that have both, NaN if there is none; and those rows' count."""
-    seen, filled = (~np.isnan(Z)).astype(float), np.nan_to_num(Z)
-    counts, sums, squares = seen.T @ seen, filled.T @ seen, (filled * filled).T @ seen
+    counts, seen, filled = pair_counts(Z, pulse), (Z == Z).astype(float), zeroed(Z)
+    sums, squares = cross(filled, seen, pulse), cross(filled * filled, seen, pulse)
+    products = cross(filled, filled, pulse)
     with np.errstate(all="ignore"):
         variation = squares - sums * sums / counts
         # A difference this small beside its terms is rounding error: the column is constant in those rows.
         variation[variation <= 1e-12 * squares] = np.nan
-        R = (filled.T @ filled - sums * sums.T / counts) / np.sqrt(variation * variation.T)
+        R = (products - sums * sums.T / counts) / np.sqrt(variation * variation.T)
     np.fill_diagonal(R, 1.0)
     return np.clip(R, -1, 1), counts
 
@@ -105,7 +143,7 @@ def made_definite(R: Array) -> Array:
     return unit_diagonal(repaired + repaired.T)
 
 
-def shrinkage_intensity(R: Array, n: float, Z: Array | None) -> float:
+def shrinkage_intensity(R: Array, n: float, Z: Array | None, pulse: Pulse = still) -> float:
     """Σ var(r_ij) / Σ r_ij² over the pairs, at most 1 (Schäfer and Strimmer, 2005).
 
     The variances come from the standardised rows Z or, without rows, from the Gaussian's (1 + r²)/(n − 1).
@@ -115,8 +153,8 @@ def shrinkage_intensity(R: Array, n: float, Z: Array | None) -> float:
     if Z is None:
         noise = (p * (p - 1) + size) / (n - 1)
     else:
-        filled = np.nan_to_num(Z)
-        squares, products = filled * filled, filled.T @ filled / n
+        filled = zeroed(Z)
+        squares, products = filled * filled, cross(filled, filled, pulse) / n
         fourth = float((squares.sum(axis=1) ** 2).sum() - np.vdot(squares, squares)) / n
         noise = (fourth - float(np.vdot(products, products) - (products.diagonal() ** 2).sum())) / (n - 1)
     return float(np.clip(noise / size, 0, 1)) if size > 0 else 1.0

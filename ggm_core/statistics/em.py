@@ -1,41 +1,50 @@
 """The maximum likelihood mean and covariance of Gaussian rows with blanks, by the EM algorithm.
 
 With K = Σ⁻¹, a row's blanks m given its other cells o have mean μ_m − K_mm⁻¹ K_mo (x_o − μ_o) and covariance
-K_mm⁻¹. Rows with equally many blanks are worked together. Steps are extrapolated by SQUAREM
-(Varadhan and Roland, 2008).
+K_mm⁻¹. Rows with the same blanks share that inverse, and the products of observed cells are summed only once.
+Steps are extrapolated by SQUAREM (Varadhan and Roland, 2008).
 """
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array, inverse
+from ggm_core.progress import Meter, Progress, Pulse, quiet, still
+from ggm_core.statistics.products import cross, zeroed
 
 # The largest change in a standardised moment: far below the sampling error of any real table.
 _TOLERANCE = 1e-7
 # Each takes three EM steps. More would settle a few slow tables, but delay the ridge for those that never do.
-_MOST_CYCLES = 150
-# Entries in one temporary array: 16 MB.
-_BATCH = 2_000_000
+MOST_CYCLES = 150
+# Operations in one call of the kernel: about a tenth of a second.
+_BATCH = 2e8
 # Standardised variables with less variance left than 1 in this many are heading for a singular matrix.
 _DEGENERATE = 1e7
 
 
-def em_moments(Z: Array, ridge: float, pulse: Callable[[], None]) -> tuple[Array, Array] | None:
+def em_moments(Z: Array, ridge: float, progress: Progress = quiet) -> tuple[Array, Array] | None:
     """The mean and covariance of standardised rows; None if the estimate degenerates or does not settle.
 
     ``ridge`` shrinks the correlations that predict the blanks, and leaves the observed cells alone.
+
+    >>> mean, sigma = em_moments(np.array([[-1, -1], [-1, 0], [0, 0], [0, 1], [2, np.nan]]), 0.0)
+    >>> mean.round(4).tolist()
+    [0.0, 0.5]
     """
-    step = _Step(Z, ridge, pulse)
+    meter = Meter(progress)
+    step = _Step(Z, ridge, meter.pulse)
     state = np.vstack([np.eye(Z.shape[1]), np.zeros(Z.shape[1])])
     try:
-        for _ in range(_MOST_CYCLES):
+        for cycle in range(MOST_CYCLES):
             once = step(state)
             first = once - state
-            if np.abs(first).max() < _TOLERANCE:
+            if (change := float(np.abs(first).max())) < _TOLERANCE:
                 return once[-1], once[:-1]
+            # Each cycle gains about as many digits as the last.
+            meter.reach(max(log(change) / log(_TOLERANCE), cycle / MOST_CYCLES))
             twice = step(once)
             second = twice - once - first
             # A length of 1 is two plain EM steps. The cap gives up some speed to overshoot less often.
@@ -48,60 +57,59 @@ def em_moments(Z: Array, ridge: float, pulse: Callable[[], None]) -> tuple[Array
     return None
 
 
-def with_blanks_predicted(Z: Array, K: Array) -> Array:
-    """Centred rows, with each blank at its mean given the row's other cells under the precision K."""
-    if not np.isnan(Z).any():
+def with_blanks_predicted(Z: Array, K: Array, pulse: Pulse = still) -> Array:
+    """Centred rows, with each blank at its mean given the row's other cells under the precision K.
+
+    >>> with_blanks_predicted(np.array([[2, np.nan]]), np.array([[4.0, -2], [-2, 4]])).tolist()
+    [[2.0, 1.0]]
+    """
+    if not (blank := np.isnan(Z)).any():
         return Z
-    result = np.nan_to_num(Z)
-    for rows, blanks in _batches(Z):
-        filled = result[rows]
-        _predict(filled, blanks, K)
-        result[rows] = filled
+    result = np.array(Z, order="C")
+    _expect(result, _batches(blank), K, np.zeros(len(K)), np.empty((0, 0)), pulse)
     return result
 
 
-def _batches(Z: Array) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """Rows with equally many blanks, and the columns of those blanks."""
-    blank = np.isnan(Z)
-    counts = blank.sum(axis=1)
-    for count in np.unique(counts[counts > 0]).tolist():
-        rows, size = np.flatnonzero(counts == count), max(1, _BATCH // (count**2 + Z.shape[1]))
-        for part in np.split(rows, range(size, len(rows), size)):
-            yield part, np.nonzero(blank[part])[1].reshape(-1, count)
+def _batches(blank: NDArray[np.bool_]) -> list[tuple[NDArray[np.intp], int]]:
+    """The rows with blanks, those of one pattern together, and the most blanks in a row of each batch."""
+    counts = np.count_nonzero(blank, axis=1)
+    rows = np.flatnonzero(counts)
+    rows = rows[np.lexsort(np.packbits(blank[rows], axis=1).T)]
+    # A row's own overhead is worth about 200 operations.
+    work = np.cumsum(counts[rows] * (counts[rows] ** 2 / 2 + 2 * blank.shape[1]) + 200) // _BATCH
+    return [(part, int(counts[part].max())) for part in np.split(rows, np.flatnonzero(np.diff(work)) + 1)]
 
 
-def _predict(filled: Array, blanks: NDArray[np.intp], K: Array) -> tuple[NDArray[np.intp], Array]:
-    """Writes the means over the zeros at ``blanks``. Gives their covariances, with their flat places in K."""
-    cells = blanks[:, :, None] * len(K) + blanks[:, None, :]
-    covariance = np.linalg.inv(K.ravel()[cells])
-    pull = np.take_along_axis(filled @ K, blanks, axis=1)
-    np.put_along_axis(filled, blanks, -np.einsum("rij,rj->ri", covariance, pull), axis=1)
-    return cells, covariance
+def _expect(
+    Z: Array, batches: list[tuple[NDArray[np.intp], int]], K: Array, mean: Array, sums: Array, pulse: Pulse
+) -> None:
+    from ggm_core.statistics.kernels import expect
+
+    K, pull = np.array(K, order="C"), K @ mean
+    for rows, most in batches:
+        pulse()
+        expect(Z, rows, most, K, pull, sums)
 
 
 class _Step:
     """One E and M step on a state that is Σ with μ as a last row."""
 
-    def __init__(self, Z: Array, ridge: float, pulse: Callable[[], None]) -> None:
-        self.n, self.ridge, self.pulse = len(Z), ridge, pulse
-        complete = Z[~np.isnan(Z).any(axis=1)]
-        self.total, self.products = complete.sum(axis=0), complete.T @ complete
-        self.batches = [(Z[rows], blanks) for rows, blanks in _batches(Z)]
+    def __init__(self, Z: Array, ridge: float, pulse: Pulse) -> None:
+        filled = zeroed(Z)
+        self.observed = np.vstack([cross(filled, filled, pulse) / 2, filled.sum(axis=0)])
+        del filled
+        self.Z, self.batches = np.array(Z, order="C"), _batches(np.isnan(Z))
+        self.ridge, self.pulse = ridge, pulse
 
     def __call__(self, state: Array) -> Array:
-        sigma, mean, p = state[:-1], state[-1], state.shape[1]
+        sigma, mean = state[:-1], state[-1]
+        self.pulse()
         K = inverse((1 - self.ridge) * sigma + self.ridge * np.diag(sigma.diagonal()))
-        if K.diagonal().max() > _DEGENERATE:
+        if not K.diagonal().max() <= _DEGENERATE:
             raise np.linalg.LinAlgError("degenerate")
-        total, products = self.total.copy(), self.products.copy()
-        for rows, blanks in self.batches:
-            self.pulse()
-            filled = np.nan_to_num(rows - mean)
-            cells, covariance = _predict(filled, blanks, K)
-            filled += mean
-            total += filled.sum(axis=0)
-            products += filled.T @ filled + np.bincount(cells.ravel(), covariance.ravel(), p * p).reshape(
-                p, p
-            )
-        mean = total / self.n
-        return np.vstack([(products + products.T) / (2 * self.n) - np.outer(mean, mean), mean])
+        sums = self.observed.copy()
+        _expect(self.Z, self.batches, K, mean, sums, self.pulse)
+        sums /= len(self.Z)
+        sums[:-1] += sums[:-1].T
+        sums[:-1] -= np.outer(sums[-1], sums[-1])
+        return sums

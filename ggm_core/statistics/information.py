@@ -9,8 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ggm_core.model.arrays import Array, frozen, inverse, partial_correlation
+from ggm_core.progress import Meter, Progress, quiet
+from ggm_core.statistics.correlation import pair_counts
 from ggm_core.statistics.distances import working_precision
 from ggm_core.statistics.em import with_blanks_predicted
+from ggm_core.statistics.products import cross, times
 
 # The size of test statistic, in standard errors, at which edges are decided, and skew is allowed for.
 _DECISIVE = 4.0
@@ -55,15 +58,17 @@ def information_in(
     coarse: bool = False,
     reliability: Array | None = None,
     efficiency: float = 1.0,
+    progress: Progress = quiet,
 ) -> Information:
     """For the correlations R of the standardised scores Z, whose blanks were left out ``pairwise`` or by EM.
 
     ``reliability`` is for an R of the variables behind short scales.
     """
-    (n, p), seen = Z.shape, (Z == Z).astype(np.float32)
-    counts = np.full((p, p), float(n)) if seen.all() else np.asarray(seen.T @ seen, float)
+    (n, p), meter = Z.shape, Meter(progress)
+    counts = pair_counts(Z, meter.pulse)
     share = p / (counts.mean() + p) if counts.mean() < _ROWS_A_VARIABLE * p else _LEAST_SHRINKAGE
     K = inverse((1 - share) * R + share * np.eye(p))
+    meter.reach(0.2)
     if pairwise or reliability is not None:
         present = counts.diagonal() / n
         inflation = noise_inflation(K, present if reliability is None else present * reliability)
@@ -72,7 +77,9 @@ def information_in(
         inflation = em_inflation(K, counts)
     usual = cautious = np.ones((p, p))
     if not gaussian:
-        usual, own = shape_inflation(Z, K if reliability is None else working_precision(Z)[0], counts)
+        usual, own = shape_inflation(
+            Z, K if reliability is None else working_precision(Z, meter.pulse)[0], counts, meter
+        )
         usual = np.maximum(usual / efficiency, 1)
         cautious = np.maximum(usual, own) if coarse else usual
     return Information(*(frozen(np.maximum(counts / inflation / by, _FEWEST)) for by in (usual, cautious)))
@@ -99,7 +106,7 @@ def noise_inflation(K: Array, reliability: Array) -> Array:
     return np.outer(growth, growth)
 
 
-def shape_inflation(Z: Array, K: Array, counts: Array) -> tuple[Array, Array]:
+def shape_inflation(Z: Array, K: Array, counts: Array, meter: Meter) -> tuple[Array, Array]:
     """For residuals that are large together, or skewed alike; and each pair's own E[eᵢ²eⱼ²].
 
     The first is the mean over pairs of E[eᵢ²eⱼ²] against its Gaussian value. The second lengthens one tail
@@ -107,9 +114,10 @@ def shape_inflation(Z: Array, K: Array, counts: Array) -> tuple[Array, Array]:
     deviance.
     """
     p, seen = len(K), Z == Z
-    residuals = np.where(seen, with_blanks_predicted(Z, K) @ K, 0.0)
+    residuals = np.where(seen, times(with_blanks_predicted(Z, K, meter.pulse), K, meter.pulse), 0.0)
+    meter.reach(0.6)
     residuals /= np.sqrt(np.einsum("ij,ij->j", residuals, residuals) / counts.diagonal() + 1e-300)
-    squares, r = residuals * residuals, residuals.T @ residuals / counts
+    squares, r = residuals * residuals, cross(residuals, residuals, meter.pulse) / counts
     pairs = ~np.eye(p, dtype=bool)
     together = (squares.sum(axis=1) ** 2).sum() - np.vdot(squares, squares)
     # A sample's own r² exceeds the truth by 1/n, and its own variances lower the fourth moments by as much.
@@ -117,4 +125,5 @@ def shape_inflation(Z: Array, K: Array, counts: Array) -> tuple[Array, Array]:
     skew = np.einsum("ij,ij->j", squares, residuals) / counts.diagonal()
     z = np.clip(partial_correlation(K) * np.sqrt(counts), -_DECISIVE, _DECISIVE)
     x = np.maximum(np.outer(skew, skew) / np.sqrt(counts) * z, 1e-4)
-    return tails * x * x / (2 * ((1 + x) * np.log1p(x) - x)), squares.T @ squares / (counts * (1 + 2 * r * r))
+    own = cross(squares, squares, meter.pulse) / (counts * (1 + 2 * r * r))
+    return tails * x * x / (2 * ((1 + x) * np.log1p(x) - x)), own

@@ -4,13 +4,14 @@ Each column is an increasing function of a standard normal variable. The groups 
 and share one correlation matrix.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.special import ndtr, ndtri
 
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Pulse, still
 from ggm_core.statistics.correlation import z_scores
 
 # Enough for yes-or-no items that correlate at 0.8, which settle slowly.
@@ -19,9 +20,7 @@ _SWEEPS = 60
 _TINY = 1e-15
 
 
-def latent_rows(
-    groups: Sequence[Array], rng: np.random.Generator, pulse: Callable[[], None] = lambda: None
-) -> Array:
+def latent_rows(groups: Sequence[Array], rng: np.random.Generator, pulse: Pulse = still) -> Array:
     """One draw for the rows of all the groups, in their order. It keeps each group's order in each column.
 
     >>> answers = np.array([[0, 1], [0, 2], [1, np.nan], [1, 3]])

@@ -5,13 +5,12 @@ EM draws the zeros and small counts under independence, chooses a graph, and dra
 The result is the rows with one draw of each aᵢ taken off.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.progress import Meter, Progress, quiet, shared
 from ggm_core.solvers.mle.solve import maximise
 from ggm_core.solvers.search.criterion import Criterion
 from ggm_core.solvers.search.local import descend
@@ -34,7 +33,7 @@ _GAMMA = 0.75
 _TINY = 1e-12
 
 
-def logratio_scores(rows: Rows, pulse: Callable[[], None] = lambda: None) -> Scores:
+def logratio_scores(rows: Rows, progress: Progress = quiet) -> Scores:
     """A row with nothing above zero has the weight 0. Covariates are left as they are.
 
     >>> amounts = np.random.default_rng(0).lognormal(size=(500, 5))
@@ -54,33 +53,36 @@ def logratio_scores(rows: Rows, pulse: Callable[[], None] = lambda: None) -> Sco
     design = np.column_stack([np.ones(len(kept)), np.nan_to_num(given - np.nanmean(given, axis=0))])
     scores, weights = np.full(rows.values.shape, np.nan), np.zeros(len(parts))
     scores[np.ix_(kept, columns)] = _log_abundances(
-        parts[np.ix_(kept, columns)], _span(design), [rows.names[j] for j in columns], pulse
+        parts[np.ix_(kept, columns)], _span(design), [rows.names[j] for j in columns], Meter(progress)
     )
     scores[kept, p:], weights[kept] = given, 1.0
     return Scores(scores, weights, np.zeros(scores.shape, bool))
 
 
-def _log_abundances(parts: Array, design: Array, names: list[str], pulse: Callable[[], None]) -> Array:
+def _log_abundances(parts: Array, design: Array, names: list[str], meter: Meter) -> Array:
     """``design`` is an orthonormal basis of what the means may depend on."""
     (n, p), reads, random = parts.shape, reads_of(parts), np.random.default_rng(0)
     logs, unsettled = reads.start(), np.asarray((reads.small | reads.undetected | reads.blank).any(axis=0))
 
+    first, choosing, last = shared(meter.reach, _FIRST_STEPS, 2 * _MOST_GRAPHS, 2 * _STEPS)
+
     def centred() -> Array:
         return np.asarray(logs - design @ (design.T @ logs))
 
-    def settled(omega: Array, graph: Mask, steps: int, held: int = 0) -> Array:
+    def settled(omega: Array, graph: Mask, steps: int, progress: Progress, held: int = 0) -> Array:
         """Stochastic EM under one graph. It redraws ``logs``, and leaves Ω alone for ``held`` steps."""
         groups = [(group, reads.drawer(group)) for group in _unjoined_groups(graph, unsettled)]
         residuals = centred()
         S = residuals.T @ residuals / n
         for step in range(steps):
-            pulse()
+            progress(step / steps)
             if step >= held:
                 omega = _fitted(_expected_covariance(S, omega, n), graph, names)
             if not groups:
                 continue
             fitted = logs - residuals + _totals(residuals, omega, random.standard_normal(len(logs)))
             for group, draw in groups:
+                meter.pulse()
                 part, variances = logs[:, group], 1 / omega.diagonal()[group]
                 means = part - (logs - fitted) @ omega[:, group] * variances
                 logs[:, group] = draw(part, means, variances, random)
@@ -91,14 +93,14 @@ def _log_abundances(parts: Array, design: Array, names: list[str], pulse: Callab
     # A part that is mostly zeros seems not to vary, so all start with the variance of the plentiful half.
     plentiful = centred()[:, (p - 1) // 2 :]
     variance = max(float(plentiful.var(axis=1, ddof=1).mean()), _TINY)
-    omega = settled(np.eye(p) / variance, np.zeros((p, p), bool), _FIRST_STEPS, _HELD_STEPS)
+    omega = settled(np.eye(p) / variance, np.zeros((p, p), bool), _FIRST_STEPS, first, _HELD_STEPS)
     if p >= FEWEST_FOR_EDGES and n - design.shape[1] >= _FEWEST_ROWS:
         # The graph is chosen on cells drawn under independence. Draws under a false edge would confirm it.
         residuals = centred()
         S = residuals.T @ residuals / n
-        omega, graph = _sparse_model(S, omega, n, names, pulse)
+        omega, graph = _sparse_model(S, omega, n, names, Meter(choosing))
         if graph.any():
-            omega = settled(omega, graph, _STEPS)
+            omega = settled(omega, graph, _STEPS, last)
     residuals = centred()
     noise = _unrelated_noise(design, residuals - residuals.mean(axis=1, keepdims=True), random)
     # What the covariates do to all the parts alike cannot be told from the total either.
@@ -106,15 +108,15 @@ def _log_abundances(parts: Array, design: Array, names: list[str], pulse: Callab
     return np.where(reads.blank, np.nan, logs - level - _totals(residuals, omega, noise))
 
 
-def _sparse_model(
-    S: Array, omega: Array, n: int, names: list[str], pulse: Callable[[], None]
-) -> tuple[Array, Mask]:
+def _sparse_model(S: Array, omega: Array, n: int, names: list[str], meter: Meter) -> tuple[Array, Mask]:
     """Chooses a graph for the expected covariance and fits it, until the graph stays the same."""
     graph = np.zeros(S.shape, bool)
-    for _ in range(_MOST_GRAPHS):
-        criterion = Criterion(unit_diagonal(_expected_covariance(S, omega, n)), n, _GAMMA, pulse)
+    for done in range(_MOST_GRAPHS):
+        meter.reach(done / _MOST_GRAPHS)
+        criterion = Criterion(unit_diagonal(_expected_covariance(S, omega, n)), n, _GAMMA, meter.pulse)
         *_, best = descend(criterion, criterion.empty(), tries=2)
         for _step in range(_STEPS):
+            meter.pulse()
             omega = _fitted(_expected_covariance(S, omega, n), best.graph, names)
         if np.array_equal(best.graph, graph):
             break

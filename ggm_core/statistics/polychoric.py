@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Progress, quiet, shared
+from ggm_core.statistics.cost import Cost
 
 Score = Callable[[Array, NDArray[np.intp]], tuple[Array, Array]]
 """The slope of the log likelihood, and the information, at ρ for the chosen problems."""
@@ -25,28 +27,40 @@ _TINY = 1e-14
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
 # Enough to hide NumPy's overhead; more would take memory and delay the progress callback.
 _PAIRS_AT_ONCE = 1500
+# The same for long tables: the rows of all the pairs that are tallied at once, and of the polyserial ones.
+_CELLS_AT_ONCE, _SERIAL_CELLS = 30_000_000, 300_000
 
 
 def latent_correlation(
-    values: Array, ordinal: NDArray[np.bool_], pearson: Array, pulse: Callable[[], None]
+    values: Array, ordinal: NDArray[np.bool_], pearson: Array, progress: Progress = quiet
 ) -> Array:
     """Polychoric for two ordinal columns, polyserial for one, and ``pearson`` for none."""
     R, ordered, others = pearson.copy(), np.flatnonzero(ordinal), np.flatnonzero(~ordinal)
     codes, cuts = _thresholds(values[:, ordered])
     levels = cuts.shape[1] - 1
     first, second = np.triu_indices(len(ordered), 1)
-    for start in range(0, len(first), _PAIRS_AT_ONCE):
-        pulse()
-        a, b = first[start : start + _PAIRS_AT_ONCE], second[start : start + _PAIRS_AT_ONCE]
+    cost = Cost(len(values), len(ordinal), ordinal=len(ordered) / len(ordinal))
+    alone = Cost(len(values), len(ordered), ordinal=1.0).latent()
+    tabling, serial = shared(progress, alone, max(cost.latent() - alone, 0))
+    size = min(_PAIRS_AT_ONCE, _CELLS_AT_ONCE // len(values) + 1)
+    for start in range(0, len(first), size):
+        tabling(start / len(first))
+        a, b = first[start : start + size], second[start : start + size]
         tables = np.array([_table(codes[i], codes[j], levels) for i, j in zip(a, b, strict=True)])
         i, j = ordered[a], ordered[b]
         R[i, j] = R[j, i] = _maximise(_polychoric(tables, cuts[a], cuts[b]), pearson[i, j])
     Z = (values[:, others] - np.nanmean(values[:, others], axis=0)) / np.nanstd(values[:, others], axis=0)
+    size = _SERIAL_CELLS // len(values) + 1
     for place, k in enumerate(ordered.tolist() if len(others) else []):
-        pulse()
         seen = codes[place] < levels
-        score = _polyserial(Z[seen].T, cuts[place][codes[place][seen]], cuts[place][codes[place][seen] + 1])
-        R[k, others] = R[others, k] = _maximise(score, pearson[k, others])
+        lower, upper = cuts[place][codes[place][seen]], cuts[place][codes[place][seen] + 1]
+        for start in range(0, len(others), size):
+            serial((place + start / len(others)) / len(ordered))
+            some, score = (
+                others[start : start + size],
+                _polyserial(Z[seen, start : start + size].T, lower, upper),
+            )
+            R[k, some] = R[some, k] = _maximise(score, pearson[k, some])
     return R
 
 

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from ggm_core.data.dataset import Dataset
 from ggm_core.model.arrays import Array, unit_diagonal
+from ggm_core.progress import Meter, Progress, Pulse, quiet, within
 from ggm_core.statistics.correlation import pairwise, z_scores
+from ggm_core.statistics.products import cross
 from ggm_core.text import Message
 
 # Shares of a column's variance that the others leave. A sum or mean that was rounded leaves a little.
@@ -23,20 +25,24 @@ _SPARE_ROWS = 6
 _COARSE = 0.15
 # With fewer rows, related items on a short scale can stay within half a point of their mean by chance.
 _ROWS_FOR_COARSE = 100
+# A copy is one in any of the rows, so this many name the suspects. Real pairs leave more of their variance.
+_ROWS_FOR_SUSPECTS, _SUSPECT = 200, 1e-4
 
 
-def without_redundant(data: Dataset, covariates: Sequence[str] = (), shares: bool = False) -> Dataset:
+def without_redundant(
+    data: Dataset, covariates: Sequence[str] = (), shares: bool = False, progress: Progress = quiet
+) -> Dataset:
     """The data with each copy, total or exact combination set aside, and its parts named.
 
     Among ``shares`` that will be treated as such, the last is no combination of the rest.
     """
     variables = [j for j, name in enumerate(data.names) if name not in covariates]
-    names = [data.names[j] for j in variables]
+    names, meter = [data.names[j] for j in variables], Meter(progress)
     if data.values is None:
         S = np.asarray(data.matrix)[np.ix_(variables, variables)]
-        found = list(_combinations(unit_diagonal(S), np.sqrt(S.diagonal()), data.n or 0, _EXACT))
+        found = list(_combinations(unit_diagonal(S), np.sqrt(S.diagonal()), data.n or 0, _EXACT, meter.reach))
     else:
-        found = _in_rows(data.values[:, variables] if covariates else data.values)
+        found = _in_rows(data.values[:, variables] if covariates else data.values, meter)
     reasons = {
         names[column]: Message(f"redundant.{kind}", {"names": [names[j] for j in parts]})
         for column, kind, parts in found
@@ -48,41 +54,54 @@ def without_redundant(data: Dataset, covariates: Sequence[str] = (), shares: boo
     return replace(data, columns=columns)
 
 
-def _in_rows(values: Array) -> list[tuple[int, str, list[int]]]:
-    complete = values[~np.isnan(values).any(axis=1)]
-    if len(complete) > _SPARE_ROWS:
-        Z = z_scores(complete)
-        found = list(_combinations(Z.T @ Z / len(Z), complete.std(axis=0), len(Z), _ROUNDED))
-    else:
-        found = []
-    if len(complete) < len(values):
+def _in_rows(values: Array, meter: Meter) -> list[tuple[int, str, list[int]]]:
+    meter.pulse()
+    whole = ~np.isnan(values).any(axis=1)
+    n = int(whole.sum())
+    if n <= _SPARE_ROWS:
+        return list(_copies(values, meter.pulse))
+    complete = values if whole.all() else values[whole]
+    Z, std = z_scores(complete), complete.std(axis=0)
+    meter.reach(0.3)
+    R = cross(Z, Z, meter.pulse) / n
+    found = list(_combinations(R, std, n, _ROUNDED, within(meter.reach, 0.5, 0.4)))
+    if n < len(values):
         # Columns may agree in the few complete rows and differ in the others.
         found = [item for item in found if _holds(values[:, [*item[2], item[0]]])]
-    if len(complete) > values.shape[1] + _SPARE_ROWS:
-        found += _rounded_totals(values, complete, {column for column, _, _ in found})
-    else:
-        R, counts = pairwise(z_scores(values))
-        copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
-        known = {column for column, _, _ in found}
-        found += [
-            (j, "copy", [int(row.argmax())]) for j, row in enumerate(copies) if row.any() and j not in known
-        ]
-    return found
+    gone = {column for column, _, _ in found}
+    if n <= len(R) + _SPARE_ROWS:
+        return found + [item for item in _copies(values, meter.pulse) if item[0] not in gone]
+    kept = np.array([j for j in range(len(R)) if std[j] and j not in gone], int)
+    return [*found, *_rounded_totals(values, R, n, kept, meter.pulse)]
 
 
-def _rounded_totals(values: Array, complete: Array, gone: set[int]) -> Iterator[tuple[int, str, list[int]]]:
+def _copies(values: Array, pulse: Pulse) -> Iterator[tuple[int, str, list[int]]]:
+    """Pair by pair, for a table with too few complete rows for a regression."""
+    some = z_scores(values[:: len(values) // _ROWS_FOR_SUSPECTS + 1])
+    R = pairwise(some, pulse)[0] if np.isnan(some).any() else some.T @ some / len(some)
+    close = ~(R * R < 1 - _SUSPECT)
+    np.fill_diagonal(close, False)
+    # A column that is constant in those rows may be a copy too.
+    suspects = np.flatnonzero(close.any(axis=0) | ~some.any(axis=0))
+    R, counts = pairwise(z_scores(values[:, suspects]), pulse)
+    copies = np.tril((1 - R * R < _EXACT) & (counts > max(_SPARE_ROWS, len(values) / 2)), -1)
+    for j in np.flatnonzero(copies.any(axis=1)):
+        yield int(suspects[j]), "copy", [int(suspects[copies[j].argmax()])]
+
+
+def _rounded_totals(
+    values: Array, R: Array, n: int, kept: NDArray[np.intp], pulse: Pulse
+) -> Iterator[tuple[int, str, list[int]]]:
     """Each column's regression on all the others proposes its parts, and the rows decide."""
-    n, std = len(complete), complete.std(axis=0)
-    kept = np.array([j for j in range(len(std)) if std[j] and j not in gone], int)
     if len(kept) < 3:
         return
-    Z = z_scores(complete[:, kept])
-    omega = np.linalg.inv(Z.T @ Z / n + _EXACT * np.eye(len(kept)))
+    omega = np.linalg.inv(R[np.ix_(kept, kept)] + _EXACT * np.eye(len(kept)))
     rounding = cache(lambda j: _rounding(values[:, j]))
     left = np.ones(len(kept), bool)
     for j in np.argsort(-omega.diagonal()):
         if omega[j, j] * _COARSE < 1:
             continue
+        pulse()
         others = np.flatnonzero(left & (np.arange(len(kept)) != j))
         partial = -omega[j, others] / np.sqrt(omega[j, j] * omega.diagonal()[others])
         # Parts stand out by about five standard errors, or by three where they nearly repeat each other.
@@ -122,7 +141,9 @@ def _holds(values: Array) -> bool:
     return bool(np.linalg.eigvalsh(Z.T @ Z / len(Z))[0] < _ROUNDED)
 
 
-def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[int, str, list[int]]]:
+def _combinations(
+    R: Array, std: Array, n: int, tol: float, progress: Progress
+) -> Iterator[tuple[int, str, list[int]]]:
     """Regresses each column on the first of those before it, as many as the rows can bear."""
     most = min(len(R), n - _SPARE_ROWS)
     if most <= 0:
@@ -131,6 +152,7 @@ def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[in
     # The inverse of the basis's factor, and the variance inflation of each of its columns.
     inverse, inflation = np.zeros((most, most)), np.zeros(most)
     for j in range(len(R)):
+        progress(j / len(R))
         size = len(basis)
         residual = R[j, j] - factor[j, :size] @ factor[j, :size]
         if not std[j] or residual < -_EXACT:
@@ -152,7 +174,7 @@ def _combinations(R: Array, std: Array, n: int, tol: float) -> Iterator[tuple[in
                 if found[0] == j or residual < _EXACT:
                     continue
         if size < most and residual > _EXACT:
-            factor[:, size] = (R[:, j] - factor[:, :size] @ factor[j, :size]) / np.sqrt(residual)
+            factor[j:, size] = (R[j, j:] - factor[j:, :size] @ factor[j, :size]) / np.sqrt(residual)
             inverse[size, : size + 1] = np.append(-weights, 1) / np.sqrt(residual)
             inflation += inverse[size] ** 2
             basis.append(j)

@@ -8,7 +8,6 @@
    √w, with w = (ν + p)/(ν + d²). Short scales are bounded, and are left as they are.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtri, gammaln, ndtr
 
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress, Pulse, quiet, within
 from ggm_core.statistics.correlation import Ranking, z_scores
 from ggm_core.statistics.distances import squared_distances, working_precision
 from ggm_core.statistics.em import with_blanks_predicted
@@ -55,7 +55,7 @@ class Scores:
     """The share of the information that is left once the weights' own noise is allowed for."""
 
 
-def robust_scores(values: Array, measured: Mask, pulse: Callable[[], None] = lambda: None) -> Scores:
+def robust_scores(values: Array, measured: Mask, progress: Progress = quiet) -> Scores:
     """``measured`` marks the columns that are not short scales, nor otherwise full of ties.
 
     >>> rows = np.random.default_rng(0).standard_normal((200, 4))
@@ -64,36 +64,44 @@ def robust_scores(values: Array, measured: Mask, pulse: Callable[[], None] = lam
     >>> np.argwhere(found.slips).tolist(), np.flatnonzero(found.weights == 0).tolist()
     ([[7, 2]], [9])
     """
-    ranking = Ranking(values)
+    # The fractions are the shares of the time on a large table.
+    meter = Meter(progress)
+    ranking = Ranking(values, meter.pulse)
     scores, slips, weights = ranking.normal_scores(), np.zeros(values.shape, bool), np.ones(len(values))
     if not measured.any() or len(values) < _FEWEST_ROWS:
         return Scores(scores, weights, slips, None)
+    meter.reach(0.15)
     # A slice is a view, where a mask would copy.
     columns = slice(None) if measured.all() else measured
     quantiles = ranking.quantiles(ndtr(_STEP * np.arange(-2, 3)))
     tails = _tail_scores(
         values[:, columns], scores[:, columns], quantiles[:, columns], ranking.counts[columns]
     )
-    slips[:, columns], wild = _beyond(tails, scores[:, columns])
+    meter.reach(0.2)
+    slips[:, columns], wild = _beyond(tails, scores[:, columns], meter.pulse)
+    del tails
+    meter.reach(0.35)
     if (lost := slips | wild[:, None]).any():
-        pulse()
         # A column that varies only in such cells would be left constant. Its ranks bound them well enough.
         if (np.fmax.reduce(left := ranking.normal_scores(lost)) > np.fmin.reduce(left)).all():
             scores = left
         else:
             slips[:], wild[:] = False, False
+    del ranking
     kept = z_scores(scores[~wild] if wild.any() else scores)
     degrees, efficiency = None, 1.0
     if measured.sum() > 1:
-        kept[:, columns], weights[~wild], degrees, efficiency = _weighted(kept[:, columns], pulse)
+        kept[:, columns], weights[~wild], degrees, efficiency = _weighted(
+            kept[:, columns], within(meter.reach, 0.4, 0.55)
+        )
     if len(rows := np.flatnonzero(slips[~wild].any(axis=1))):
-        predicted = with_blanks_predicted(kept[rows], working_precision(kept)[0])
+        predicted = with_blanks_predicted(kept[rows], working_precision(kept, meter.pulse)[0], meter.pulse)
         kept[rows] = np.where(slips[~wild][rows], predicted, kept[rows])
     scores[~wild], weights[wild] = kept, 0.0
     return Scores(scores, weights, slips, degrees, efficiency)
 
 
-def _beyond(tails: Array, scores: Array) -> tuple[Mask, Mask]:
+def _beyond(tails: Array, scores: Array, pulse: Pulse) -> tuple[Mask, Mask]:
     """The slips, and the wild rows."""
     slips = np.abs(tails) > _FAR_CELL
     sizes = np.abs(tails[rows := np.flatnonzero(slips.any(axis=1))])
@@ -105,10 +113,10 @@ def _beyond(tails: Array, scores: Array) -> tuple[Mask, Mask]:
     # Rows that are far out on the whole must not shape the pattern by which they are judged.
     sizes = np.nansum(tails * tails, axis=1) / np.maximum(cells, 1)
     usual = sizes <= np.quantile(sizes, 0.9)
-    K, share = working_precision(scores[usual])
-    distances = squared_distances(tails, K, 0.0)
+    K, share = working_precision(scores[usual], pulse)
+    distances = squared_distances(tails, K, 0.0, pulse)
     if len(tails) < _ROWS_TO_IGNORE_LEVERAGE * len(K):
-        own = squared_distances(scores, K, 0.0)
+        own = squared_distances(scores, K, 0.0, pulse)
         distances = distances / np.maximum(1 - usual * (1 - share) / usual.sum() * own, 0.02)
     logs = np.log(np.maximum(distances, 1e-9) / np.maximum(cells, 1))
     middle, upper = np.quantile(logs[cells > 0], [0.5, ndtr(1)])
@@ -139,20 +147,23 @@ def _tail_scores(values: Array, scores: Array, quantiles: Array, counts: NDArray
     return tails
 
 
-def _weighted(Z: Array, pulse: Callable[[], None]) -> tuple[Array, Array, float | None, float]:
+def _weighted(Z: Array, progress: Progress) -> tuple[Array, Array, float | None, float]:
     """The scaled rows, their weights, ν and the efficiency."""
     n, cells = len(Z), np.count_nonzero(Z == Z, axis=1)
-    weights, scaled, margins = np.ones(n), Z, Z
+    weights, scaled, margins, meter = np.ones(n), Z, Z, Meter(progress)
     for done in range(1, _ROUNDS + 1):
-        pulse()
-        K, share = working_precision(scaled)
+        meter.reach((done - 1) / _ROUNDS)
+        K, share = working_precision(scaled, meter.pulse)
         std = np.sqrt(np.nanmean(scaled * scaled, axis=0))
-        degrees, distances = _fitted_t(squared_distances(margins / std, K, weights * (1 - share) / n), cells)
+        degrees, distances = _fitted_t(
+            squared_distances(margins / std, K, weights * (1 - share) / n, meter.pulse), cells
+        )
         if degrees == _DEGREES[-1]:
             return Z, np.ones(n), None, 1.0
         weights = (degrees + cells) / (degrees + distances)
         # The last weights belong to the last margins.
         if done < _ROUNDS:
+            meter.pulse()
             margins = _as_t(Z, degrees)
         scaled = margins * np.sqrt(weights)[:, None]
     # An M-estimator's variance is divided by the squared slope of its equation (Tyler, 1982).

@@ -11,15 +11,18 @@ from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array, frozen, unit_diagonal
 from ggm_core.model.definite import most_collinear
 from ggm_core.model.names import positions
+from ggm_core.progress import Meter, Progress, named, quiet, shared
 from ggm_core.statistics import correlation as matrices
 from ggm_core.statistics.blanks import FEWEST_TO_ESTIMATE, moments
 from ggm_core.statistics.coarseness import hermite_terms
+from ggm_core.statistics.cost import Cost
 from ggm_core.statistics.design import Design
 from ggm_core.statistics.information import Information, information_in
 from ggm_core.statistics.polychoric import latent_correlation, reliabilities
+from ggm_core.statistics.products import cross
 from ggm_core.statistics.robust import Scores
 from ggm_core.statistics.rows import Rows
-from ggm_core.statistics.treatments import AUTO, OF_LEVELS, TREATMENTS, Pulse, chosen_treatment, discounted
+from ggm_core.statistics.treatments import AUTO, OF_LEVELS, TREATMENTS, chosen_treatment, discounted, scored
 from ggm_core.text import Message
 
 BLANK_RULES = ("em", "pairwise", "listwise")
@@ -78,7 +81,7 @@ class Sample:
     @cached_property
     def scores(self) -> Scores | None:
         """The rows as the treatment left them."""
-        return TREATMENTS[self.rows_treatment](self.rows, lambda: None) if self.rows else None
+        return scored(self.rows, self.rows_treatment) if self.rows else None
 
     @cached_property
     def treated(self) -> Array | None:
@@ -109,29 +112,44 @@ def sample_of_rows(
     rows: Rows,
     missing: str = "em",
     correlation: str = "pearson",
-    pulse: Pulse = lambda: None,
+    progress: Progress = quiet,
     by_pair: bool = False,
 ) -> Sample:
     """``missing`` is one of ``BLANK_RULES`` and ``correlation`` one of ``CORRELATIONS``.
 
     ``by_pair`` asks for the information that each pair has, in place of R's one n for all.
     """
-    if correlation == "pearson" and (plain := _complete_sample(rows)):
+    if correlation == "pearson" and (plain := _complete_sample(rows, progress)):
         return _adjusted(plain, rows.variable_count)
     rows, notices = rows_in_use(rows, missing)
-    treatment, choice = chosen_treatment(rows) if correlation == AUTO else (correlation, None)
-    scores, latent = TREATMENTS[treatment](rows, pulse), treatment == "polychoric" and rows.ordinal.any()
+    cost, treatment, choice = Cost.of(rows), correlation, None
+    if correlation == AUTO:
+        choosing, progress = shared(progress, cost.choice(), cost.unchosen(missing))
+        treatment, choice = chosen_treatment(rows, choosing)
+    latent = treatment == "polychoric" and bool(rows.ordinal.any())
+    rule = "pairwise" if latent else missing
+    scoring, correlating, tabling, weighing, steadying = shared(
+        progress,
+        cost.scores(treatment),
+        cost.moments(rule),
+        cost.latent() * latent,
+        cost.information(treatment) * by_pair,
+        cost.sample("robust", missing) * (latent and by_pair),
+    )
+    scores = scored(rows, treatment, scoring)
     if treatment == "polychoric" and not latent:
         notices.append(Message("sample.no_ordinal"))
     values, Z, kept = rows.values, scores.values, scores.weights > 0
     if not kept.all() or scores.slips.any():
         values, Z = np.where(scores.slips, np.nan, values)[kept], Z[kept]
-    Z, rule = matrices.z_scores(Z), "pairwise" if latent else missing
-    found = moments(rows.names, values, Z, rule, treatment, pulse)
+    Z = matrices.z_scores(Z)
+    found = moments(rows.names, values, Z, rule, treatment, correlating)
     n = len(kept) if found.n == len(Z) else found.n * len(kept) / len(Z)
     if blanks := int(np.isnan(rows.values).sum()):
         notices.append(Message(f"sample.{rule}", {"count": blanks, "rows": len(kept), "n": round(n, 1)}))
-    R = latent_correlation(values, rows.ordinal, found.correlation, pulse) if latent else found.correlation
+    R = found.correlation
+    if latent:
+        R = latent_correlation(values, rows.ordinal, R, named(tabling, Message("stage.polychoric")))
     told = (*notices, *found.notices)
     sample = Sample(
         rows.names, n, found.means, found.std, R, told, rows, treatment, choice, tuple(discounted(scores))
@@ -150,21 +168,22 @@ def sample_of_rows(
                 coarse=coarse,
                 reliability=reliabilities(values, rows.ordinal) if latent else None,
                 efficiency=scores.efficiency,
+                progress=named(weighing, Message("stage.information")),
             ),
             terms=hermite_terms(Z, rows.coarse)[:, : rows.variable_count] if coarse and not latent else None,
-            steadier=sample_of_rows(rows, missing, "robust", pulse, by_pair) if latent else None,
+            steadier=sample_of_rows(rows, missing, "robust", steadying, by_pair) if latent else None,
         )
     return _adjusted(sample, rows.variable_count)
 
 
-def _complete_sample(rows: Rows) -> Sample | None:
+def _complete_sample(rows: Rows, progress: Progress) -> Sample | None:
     """Pearson's correlations in three passes over the rows, unless a column has a blank or hardly varies."""
     n, means = len(rows.values), rows.values.sum(axis=0) / max(len(rows.values), 1)
     if n < FEWEST_TO_ESTIMATE or np.isnan(means).any():
         return None
     centred = rows.values - means
     with np.errstate(over="ignore"):
-        S = centred.T @ centred / n
+        S = cross(centred, centred, Meter(named(progress, Message("stage.correlations"))).pulse) / n
     std = np.sqrt(S.diagonal())
     # A constant's mean may be off by a rounding error. Squares of the most extreme units leave the floats.
     if not ((std > 1e-9 * np.abs(means) + 1e-100) & (std < 1e100)).all():

@@ -6,8 +6,10 @@ import numpy as np
 from scipy.special import chdtri, ndtri
 
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress, Pulse, quiet
 from ggm_core.statistics.correlation import z_scores
 from ggm_core.statistics.distances import squared_distances, working_precision
+from ggm_core.statistics.products import cross, zeroed
 from ggm_core.statistics.rows import Rows
 
 # For each of the tests below, so that about one Gaussian table in 150 is treated robustly. That costs it
@@ -25,20 +27,23 @@ class Departure:
     names: tuple[str, ...] = ()
 
 
-def departure(rows: Rows) -> Departure | None:
+def departure(rows: Rows, progress: Progress = quiet) -> Departure | None:
     """Covariates may have any distribution, so what is tested is what they leave."""
     names = np.array(rows.names[: rows.variable_count], object)
     if (ordinal := rows.ordinal[: rows.variable_count]).any():
         return Departure("ordinal", tuple(names[ordinal]))
-    Z = z_scores(rows.adjusted())
-    counts, filled = np.count_nonzero(Z == Z, axis=0), np.nan_to_num(Z)
+    Z, meter = z_scores(rows.adjusted()), Meter(progress)
+    meter.reach(0.15)
+    counts, filled = np.count_nonzero(Z == Z, axis=0), zeroed(Z)
     if counts.max() < _FEWEST_CELLS:
         return None
     n, squares = np.maximum(counts, _FEWEST_CELLS).astype(float), filled * filled
     third, fourth = (np.einsum("ij,ij->j", squares, power) / n for power in (filled, squares))
     enough, farthest = counts >= _FEWEST_CELLS, squares.max(axis=0)
     skew, kurtosis = _skewness_z(third, n) * enough, _kurtosis_z(fourth, n) * enough
-    R, bound = filled.T @ filled / np.sqrt(np.outer(n, n)), -ndtri(_LEVEL / 2 / len(names))
+    R, bound = cross(filled, filled, meter.pulse) / np.sqrt(np.outer(n, n)), -ndtri(_LEVEL / 2 / len(names))
+    del filled, squares
+    meter.reach(0.45)
     # A cell's distance from the others, in their standard deviations, is Student's t. As a normal score:
     far = np.sqrt(-(n - 2.5) * np.log(np.maximum(1 - farthest / (n - 1), 1e-300))) * enough
     outlying = far > -ndtri(_LEVEL / 2 / counts.sum())
@@ -52,11 +57,11 @@ def departure(rows: Rows) -> Departure | None:
     skewed = (np.abs(skew) > bound) & ~alone
     if alone.any() and alone.sum() >= skewed.sum():
         return found("outliers", far * alone, alone)
-    if skewed.any() or _jointly(skew, R**3):
+    if skewed.any() or _jointly(skew, R * R * R):
         return found("skew", np.abs(skew) * ~alone, skewed)
-    if outlying.any() or (np.abs(kurtosis) > bound).any() or _jointly(kurtosis, R**4):
+    if outlying.any() or (np.abs(kurtosis) > bound).any() or _jointly(kurtosis, np.square(R * R)):
         return found("shape", np.abs(kurtosis), outlying | (np.abs(kurtosis) > bound))
-    return Departure("rows") if _has_far_rows(Z) else None
+    return Departure("rows") if _has_far_rows(Z, meter.pulse) else None
 
 
 def _jointly(z: Array, correlation: Array) -> bool:
@@ -65,13 +70,13 @@ def _jointly(z: Array, correlation: Array) -> bool:
     return bool(z @ z > scale * chdtri(len(z) / scale, _LEVEL))
 
 
-def _has_far_rows(Z: Array) -> bool:
+def _has_far_rows(Z: Array, pulse: Pulse) -> bool:
     """A row can be ordinary in each column and still break their pattern."""
     n, p = Z.shape
     if n < 2 * p:
         return False
-    K, share = working_precision(Z)
-    distances, cells = squared_distances(Z, K, (1 - share) / n), np.count_nonzero(Z == Z, axis=1)
+    K, share = working_precision(Z, pulse)
+    distances, cells = squared_distances(Z, K, (1 - share) / n, pulse), np.count_nonzero(Z == Z, axis=1)
     # On the scale of χ², from Hotelling's distribution.
     return bool(
         ((n - cells / 2 - 1) * np.log1p(distances / n) > chdtri(np.arange(p + 1), _LEVEL / n)[cells]).any()

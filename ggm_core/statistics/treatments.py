@@ -1,10 +1,11 @@
 """The columns whose product moments are each kind of correlation, and the choice among the kinds."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress, Pulse, named, quiet
 from ggm_core.statistics.correlation import normal_scores, uniform_scores
 from ggm_core.statistics.logratio import FEWEST_FOR_EDGES, logratio_scores
 from ggm_core.statistics.robust import Scores, robust_scores
@@ -13,8 +14,6 @@ from ggm_core.statistics.tenable import departure
 from ggm_core.statistics.totals import follow_depth
 from ggm_core.text import Message
 
-Pulse = Callable[[], None]
-
 AUTO = "auto"
 OF_LEVELS = ("logratio",)
 """These act on dependent rows as they were recorded, and what is new in their result needs nothing more."""
@@ -22,34 +21,48 @@ IN_R = ("pearson", "spearman", "npn", "polychoric")
 """The treatments that qgraph has too."""
 
 
-def _each_column(transform: Callable[[Any], Any]) -> Callable[[Rows, Pulse], Scores]:
-    return lambda rows, _: Scores(
-        transform(rows.values), np.ones(len(rows.values)), np.zeros(rows.values.shape, bool)
+def _each_column(transform: Callable[[Array, Pulse], Array]) -> Callable[[Rows, Progress], Scores]:
+    return lambda rows, progress: Scores(
+        transform(rows.values, Meter(progress).pulse),
+        np.ones(len(rows.values)),
+        np.zeros(rows.values.shape, bool),
     )
 
 
-TREATMENTS: dict[str, Callable[[Rows, Pulse], Scores]] = {
-    "pearson": _each_column(np.asarray),
-    "robust": lambda rows, pulse: robust_scores(rows.values, ~rows.coarse, pulse),
+TREATMENTS: dict[str, Callable[[Rows, Progress], Scores]] = {
+    "pearson": _each_column(lambda values, _: values),
+    "robust": lambda rows, progress: robust_scores(rows.values, ~rows.coarse, progress),
     "logratio": logratio_scores,
     "spearman": _each_column(uniform_scores),
     "npn": _each_column(normal_scores),
     # Only the pairs of measurements keep these. The rest are estimated from their tables.
-    "polychoric": _each_column(np.asarray),
+    "polychoric": _each_column(lambda values, _: values),
 }
 
 
-def chosen_treatment(rows: Rows) -> tuple[str, Message]:
+def scored(rows: Rows, treatment: str, progress: Progress = quiet) -> Scores:
+    """The rows under one of ``TREATMENTS``."""
+    stage = treatment if treatment in ("robust", "logratio") else "ranks"
+    return TREATMENTS[treatment](rows, named(progress, Message(f"stage.{stage}")))
+
+
+def chosen_treatment(rows: Rows, progress: Progress = quiet) -> tuple[str, Message]:
     """What "auto" means for these rows, and the sentence that says why."""
-    parts = rows.values[:, : rows.variable_count]
-    if (rows.shares and not (parts < 0).any()) or follow_depth(parts):
-        cause = Message("departure.shares" if rows.shares else "departure.depth")
+    if cause := cause_for_logratios(rows):
         code = "logratio" if rows.variable_count >= FEWEST_FOR_EDGES else "logratio_few"
         return "logratio", Message(f"treatment.{code}", {"cause": cause})
-    if not (found := departure(rows)):
+    if not (found := departure(rows, named(progress, Message("stage.table")))):
         return "pearson", Message("treatment.tenable")
     details = {"names": found.names[:3], "count": len(found.names)}
     return "robust", Message("treatment.robust", {"cause": Message(f"departure.{found.kind}", details)})
+
+
+def cause_for_logratios(rows: Rows) -> Message | None:
+    """Why only the ratios within a row mean anything, if that is so."""
+    parts = rows.values[:, : rows.variable_count]
+    if (rows.shares and not (parts < 0).any()) or follow_depth(parts):
+        return Message("departure.shares" if rows.shares else "departure.depth")
+    return None
 
 
 def discounted(scores: Scores) -> list[Message]:

@@ -10,9 +10,11 @@ from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
 from ggm_core.estimation.estimate import fit_sample, prepared, sample_of
 from ggm_core.estimation.fit import Fit
+from ggm_core.estimation.forecast import bar_shares
 from ggm_core.estimation.settings import SHARED, Settings
 from ggm_core.progress import Progress, quiet
 from ggm_core.reading.read import read_table
+from ggm_core.statistics.sample import Sample
 from ggm_core.study import edits
 from ggm_core.study.frozen_map import FrozenMap
 from ggm_core.study.picture import Picture
@@ -118,7 +120,10 @@ class Pipeline:
         return self._data.get((table, names, ordinal, continuous, n, _before_the_method(settings)), edited)
 
     def fit(self, study: Study, progress: Progress = quiet) -> Fit:
-        """A saved analysis gives its own fits, whatever the estimator would choose today."""
+        """A saved analysis gives its own fits, whatever the estimator would choose today.
+
+        ``progress`` is called only if there is work to do.
+        """
         data = self.data(study)
         settings = study.settings(data)
 
@@ -127,9 +132,16 @@ class Pipeline:
                 for fit in (saved.fit, *(result.fit for result in saved.results)):
                     if fit.settings == settings and same_data(fit.data, data):
                         return fit
-            inputs = (data, _before_the_method(settings))
-            sample = self._samples.get(inputs, lambda: sample_of(data, settings, progress))
-            return fit_sample(data, sample, settings, progress)
+            progress(0.0)
+            fitting = progress
+
+            def sampled() -> Sample:
+                nonlocal fitting
+                _, sampling, fitting = bar_shares(data, settings, progress, prepared=True)
+                return sample_of(data, settings, sampling)
+
+            sample = self._samples.get((data, _before_the_method(settings)), sampled)
+            return fit_sample(data, sample, settings, fitting)
 
         return self._fits.get((data, settings), fitted)
 

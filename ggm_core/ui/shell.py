@@ -13,8 +13,9 @@ from typing import Any
 import streamlit as st
 
 from ggm_core.errors import GGMError
+from ggm_core.progress import Progress, stage_of
 from ggm_core.study.vault import KEPT_DAYS
-from ggm_core.text import LANGUAGES
+from ggm_core.text import LANGUAGES, Message
 from ggm_core.ui import bridge, controls, tab
 from ggm_core.ui.server import compile_solvers
 from ggm_core.ui.session import nonce, session_value
@@ -152,15 +153,29 @@ def boundary() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Any]:
-    """A function that shows a fraction done. It raises when a setting changes, which ends the work."""
-    slot, due = st.empty(), time.monotonic() + _PATIENCE
+def progress_bar(
+    label: str, stop: Callable[[], None] | None = None, warning: Callable[[], list[Message]] = list
+) -> Iterator[Progress]:
+    """A function that shows a fraction done, and its stage. It raises at any click, which ends the work.
+
+    With ``stop``, the bar has a button that calls it. ``warning`` is asked for only if the bar appears.
+    """
+    slot, bar, due = st.empty(), None, time.monotonic() + _PATIENCE
 
     def show(fraction: float) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            slot.progress(min(max(float(fraction), 0.0), 1.0), label)
-            due = time.monotonic() + _PATIENCE
+        nonlocal bar, due
+        if time.monotonic() < due:
+            return
+        if bar is None:
+            with slot.container():
+                with controls.row(vertical_alignment="center"):
+                    bar = st.container().empty()
+                    if stop:
+                        st.button(t("job.stop"), icon=":material/stop:", key="stop-work", on_click=stop)
+                say(*warning(), tone="note")
+        stage = stage_of(fraction)
+        bar.progress(min(max(float(fraction), 0.0), 1.0), f"{stage.text(language())}…" if stage else label)
+        due = time.monotonic() + _PATIENCE
 
     try:
         yield show

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtri, ndtr
 
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Meter, Progress, Pulse, quiet
 from ggm_core.statistics.correlation import z_scores
 from ggm_core.statistics.dependence.clock import Indices
 from ggm_core.statistics.robust import Mask
@@ -28,14 +29,19 @@ _PEOPLE_AN_OCCASION = 20
 _FEWEST_STEPS = 25
 
 
-def stationary(rows: Rows, clock: Array, occasion: Indices | None) -> tuple[Rows, list[Message]]:
+def stationary(
+    rows: Rows, clock: Array, occasion: Indices | None, progress: Progress = quiet
+) -> tuple[Rows, list[Message]]:
     """``clock`` is each row's time, or its place among its person's rows."""
     values, p, notices = np.array(rows.values), rows.variable_count, []
     names = np.array(rows.names[:p], object)
     own, person, follows = values[:, :p], np.asarray(rows.person), rows.follows
     wandering: Mask = np.zeros(p, bool)
+    meter = Meter(progress)
+    meter.pulse()
     if follows.sum() >= _FEWEST_STEPS * (person.max() + 1):
-        wandering = _wandering(own, person, clock, follows) & ~rows.ordinal[:p]
+        wandering = _wandering(own, person, clock, follows, meter.pulse) & ~rows.ordinal[:p]
+    meter.reach(0.45)
     if wandering.any():
         logged = wandering & _proportional(own, follows)
         own[:, logged] = np.log(own[:, logged])
@@ -45,11 +51,13 @@ def stationary(rows: Rows, clock: Array, occasion: Indices | None) -> tuple[Rows
                 notices.append(
                     Message(f"design.{code}", {"names": tuple(names[chosen][:3]), "count": int(chosen.sum())})
                 )
-    if occasion is not None and (shifts := _occasion_effects(own, person, occasion)) is not None:
+    if occasion is not None and (shifts := _occasion_effects(own, person, occasion, meter.pulse)) is not None:
         own -= shifts
         return replace(rows, values=values), [*notices, Message("design.occasions")]
     trend, left = _trend(own, person, clock)
-    rho = np.clip(_autocorrelation(left, follows), 0, 0.98)
+    meter.reach(0.7)
+    rho = np.clip(_autocorrelation(left, follows, meter.pulse), 0, 0.98)
+    meter.reach(0.9)
     explained = np.nansum(trend * trend, axis=0) * (1 - rho) / (1 + rho)
     if (explained > _TREND**2 * np.nanmean(left * left, axis=0)).any():
         own -= trend
@@ -65,7 +73,7 @@ def person_means(values: Array, person: Indices) -> Array:
     return np.asarray(sums / np.where(counts > 0, counts, np.nan))
 
 
-def _occasion_effects(values: Array, person: Indices, occasion: Indices) -> Array | None:
+def _occasion_effects(values: Array, person: Indices, occasion: Indices, pulse: Pulse) -> Array | None:
     """What each occasion adds for everyone, if many people share the occasions and some variable shows it."""
     count = int(occasion.max()) + 1
     if count < 2 or len(occasion) < _PEOPLE_AN_OCCASION * count:
@@ -73,6 +81,7 @@ def _occasion_effects(values: Array, person: Indices, occasion: Indices) -> Arra
     shifts = np.zeros_like(values)
     # Where people miss occasions, the two sets of means are found by turns.
     for _ in range(5):
+        pulse()
         centred = values - person_means(values - shifts, person)[person]
         shifts = np.nan_to_num(person_means(centred, occasion))[occasion]
     seen = values == values
@@ -93,21 +102,24 @@ def _changes(values: Array, follows: Mask) -> Array:
     return np.where(follows[:, None], values - np.roll(values, 1, axis=0), np.nan)
 
 
-def _autocorrelation(centred: Array, follows: Mask) -> Array:
+def _autocorrelation(centred: Array, follows: Mask, pulse: Pulse) -> Array:
     """From the size of the steps. Both are bounded, so that one slip cannot hide a wandering level."""
+    pulse()
     Z = z_scores(centred)
-    Z = np.clip(Z, *np.nanquantile(Z, [0.01, 0.99], axis=0)) if np.abs(np.nan_to_num(Z)).max() > 5 else Z
+    Z = np.clip(Z, *np.nanquantile(Z, [0.01, 0.99], axis=0)) if (np.abs(Z) > 5).any() else Z
+    pulse()
     steps = _changes(Z, follows) ** 2
     if not follows.any():
         return np.zeros(Z.shape[1])
     bound = 25 * np.nan_to_num(np.nanmedian(np.vstack([steps, np.zeros(Z.shape[1])]), axis=0))
+    pulse()
     steps = np.minimum(steps, np.where(bound > 0, bound, np.inf))
     counts = np.maximum(np.count_nonzero(steps == steps, axis=0), 1)
     return np.asarray(1 - np.nansum(steps, axis=0) / counts / np.maximum(2 * np.nanvar(Z, axis=0), 1e-300))
 
 
-def _wandering(values: Array, person: Indices, clock: Array, follows: Mask) -> Mask:
-    rho = _autocorrelation(_trend(values, person, clock)[1], follows)
+def _wandering(values: Array, person: Indices, clock: Array, follows: Mask, pulse: Pulse) -> Mask:
+    rho = _autocorrelation(_trend(values, person, clock)[1], follows, pulse)
     steps = np.count_nonzero(values == values, axis=0) / (person.max() + 1)
     room = np.minimum(_UNIT_ROOT / steps, 1 - _LEAST_RHO)
     found = 1 - rho < room

@@ -9,15 +9,16 @@ from scipy.linalg import eigh
 from ggm_core.data.dataset import Dataset
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import frozen, unit_diagonal
+from ggm_core.progress import Meter, Progress, named, quiet, shared
 from ggm_core.statistics.correlation import normal_scores, smallest_eigenvalue, z_scores
+from ggm_core.statistics.cost import Cost
 from ggm_core.statistics.dependence.levels import stationary
 from ggm_core.statistics.dependence.parts import Parts, taken_apart
 from ggm_core.statistics.design import Design
 from ggm_core.statistics.information import Information
-from ggm_core.statistics.robust import robust_scores
 from ggm_core.statistics.rows import Rows, rows_of
 from ggm_core.statistics.sample import Sample, rows_in_use, sample_of_rows
-from ggm_core.statistics.treatments import AUTO, OF_LEVELS, TREATMENTS, Pulse, chosen_treatment
+from ggm_core.statistics.treatments import AUTO, OF_LEVELS, cause_for_logratios, chosen_treatment, scored
 from ggm_core.text import Message
 
 # With fewer, no correlation between people could be told from chance.
@@ -31,14 +32,14 @@ _SPREAD = 0.15
 
 
 def rows_in_design(
-    data: Dataset, design: Design, covariates: Sequence[str] = ()
+    data: Dataset, design: Design, covariates: Sequence[str] = (), progress: Progress = quiet
 ) -> tuple[Rows, list[Message]]:
     """The rows that an estimate, and any resample, starts from. Dependent ones are sorted and stationary."""
     rows = rows_of(data, covariates)
     if design.order is None or design.person is None:
         return rows, []
     rows = replace(rows.take(design.order), person=design.person, tick=design.tick, places=design.order)
-    if chosen_treatment(rows)[0] in OF_LEVELS or (design.tick is None and not design.time):
+    if cause_for_logratios(rows) or (design.tick is None and not design.time):
         return rows, []
     first = np.searchsorted(design.person, design.person)
     steps = (
@@ -46,11 +47,13 @@ def rows_in_design(
         if design.tick is None
         else np.cumsum(np.minimum(np.diff(design.tick, prepend=0), 10))
     )
-    return stationary(rows, (steps - steps[first]).astype(float), design.occasion)
+    return stationary(
+        rows, (steps - steps[first]).astype(float), design.occasion, named(progress, _stage(rows))
+    )
 
 
 def dependent_sample(
-    rows: Rows, missing: str, correlation: str, pulse: Pulse, by_pair: bool, dense: bool
+    rows: Rows, missing: str, correlation: str, progress: Progress, by_pair: bool, dense: bool
 ) -> Sample:
     """The arguments are those of ``sample_of_rows``. ``dense`` asks for every lagged effect."""
     # It refuses too few rows, and constant columns. The rows themselves must keep their places.
@@ -60,19 +63,29 @@ def dependent_sample(
             rows, values=np.where(np.isnan(rows.values).any(axis=1, keepdims=True), np.nan, rows.values)
         )
     treatment, choice, parts, notices = correlation, None, None, []
-    if correlation == AUTO:
+    cost, progress = Cost.of(rows), named(progress, _stage(rows))
+    if correlation == AUTO and (rows.ordinal.any() or cause_for_logratios(rows)):
         treatment, choice = chosen_treatment(rows)
-        if treatment not in OF_LEVELS and not rows.ordinal.any():
-            parts = taken_apart(rows, dense, pulse)
-            treatment, choice = chosen_treatment(rows_in_use(parts.within, missing)[0])
+    elif correlation == AUTO:
+        parting, choosing, progress = shared(
+            progress, cost.lags(), cost.choice(), cost.of_news().unchosen(missing)
+        )
+        parts = taken_apart(rows, dense, parting)
+        treatment, choice = chosen_treatment(rows_in_use(parts.within, missing)[0], choosing)
     elif correlation == "polychoric":
         treatment, notices = "npn", [Message("design.no_polychoric")]
+    of_new = cost.of_news().sample(treatment, missing)
     if treatment != "pearson" or not parts:
-        parts = taken_apart(_levels(rows, treatment, pulse), dense, pulse)
+        scoring, parting, progress = shared(progress, cost.scores(treatment), cost.lags(), of_new)
+        parts = taken_apart(_levels(rows, treatment, scoring), dense, parting)
+    people = len(parts.between.values) if parts.between else 0
+    of_within, of_between = shared(
+        progress, of_new, replace(cost, n=people).sample(treatment, missing) if people else 0
+    )
     of_parts = "pearson" if treatment in OF_LEVELS else treatment
-    within = with_rows_spent(sample_of_rows(parts.within, missing, of_parts, pulse, by_pair), parts.spent)
+    within = with_rows_spent(sample_of_rows(parts.within, missing, of_parts, of_within, by_pair), parts.spent)
     try:
-        between = _between(parts, missing, of_parts, pulse)
+        between = _between(parts, missing, of_parts, of_between)
     except GGMError as error:
         between, notices = None, [*notices, Message("design.no_between", {"cause": error.message})]
     # A series that has just been differenced, or that has gaps, is blank in rows that the user never left so.
@@ -88,17 +101,22 @@ def dependent_sample(
     )
 
 
-def _levels(rows: Rows, treatment: str, pulse: Pulse) -> Rows:
+def _stage(rows: Rows) -> Message:
+    return Message("stage.people" if rows.tick is None else "stage.series")
+
+
+def _levels(rows: Rows, treatment: str, progress: Progress) -> Rows:
     """The scores in which the lags are linear, in the data's units. Far rows are weighed down later."""
     if treatment == "pearson":
         return rows
     values = rows.values
     if treatment == "robust":
-        found = robust_scores(values, ~rows.coarse, pulse)
+        meter = Meter(progress)
+        found = scored(rows, treatment, meter.reach)
         values = np.where(found.slips | (found.weights == 0)[:, None], np.nan, values)
-        scores = normal_scores(values)
+        scores = normal_scores(values, meter.pulse)
     else:
-        scores = TREATMENTS[treatment](rows, pulse).values
+        scores = scored(rows, treatment, progress).values
     return replace(
         rows, values=scores if treatment in OF_LEVELS else z_scores(scores) * np.nanstd(values, axis=0)
     )
@@ -112,12 +130,12 @@ def with_rows_spent(sample: Sample, spent: float) -> Sample:
     return replace(sample, n=max(sample.n * left, 2.0), std=sample.std / np.sqrt(left), information=known)
 
 
-def _between(parts: Parts, missing: str, treatment: str, pulse: Pulse) -> Sample | None:
+def _between(parts: Parts, missing: str, treatment: str, progress: Progress) -> Sample | None:
     if parts.between is None or parts.noise is None:
         return None
     if (people := len(parts.between.values)) < _FEWEST_PEOPLE:
         raise GGMError("too_few_people", count=people, fewest=_FEWEST_PEOPLE)
-    sample = sample_of_rows(parts.between, missing, treatment, pulse, True)
+    sample = sample_of_rows(parts.between, missing, treatment, progress, True)
     R = np.array(sample.correlation)
     if sample.n < _PEOPLE_A_VARIABLE * len(R) or smallest_eigenvalue(R - 1e-8 * np.eye(len(R))):
         return sample

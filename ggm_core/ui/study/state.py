@@ -10,15 +10,29 @@ import streamlit as st
 from ggm_core.data.dataset import Dataset
 from ggm_core.data.options import ReadOptions
 from ggm_core.errors import GGMError
+from ggm_core.estimation.forecast import forecast
 from ggm_core.model.arrays import Array
+from ggm_core.progress import Progress
 from ggm_core.study.desk import Desk
 from ggm_core.study.picture import Picture
 from ggm_core.study.saved import is_analysis
 from ggm_core.study.source import Source
 from ggm_core.study.study import Edit, Study
+from ggm_core.text import Message
 from ggm_core.ui import controls, routes, shell
-from ggm_core.ui.tab import tab_work
-from ggm_core.ui.words import t
+from ggm_core.ui.tab import notes, tab_work
+from ggm_core.ui.words import say, t
+
+_STOPPED = "stopped"
+"""Among the tab's notes, which outlive a reload: the studies whose estimate was stopped."""
+
+
+class _Held(Exception):
+    pass
+
+
+def _refuse_work(fraction: float) -> None:
+    raise _Held
 
 
 def desk() -> Desk:
@@ -72,9 +86,21 @@ class Open:
         return [name for name in names if name not in covariates]
 
     def estimate(self) -> None:
-        """Sets ``picture`` or ``refusal``."""
-        with shell.progress_bar(t("estimate.working")) as progress:
-            self.picture = self._unless_refused(lambda study: self.desk.pipeline.picture(study, progress))
+        """Sets ``picture`` or ``refusal``. After Stop, only a fit that is already there is shown."""
+        if self.key not in notes().get(_STOPPED, ()):
+            with shell.progress_bar(
+                t("estimate.working"), lambda: self._hold(True), self._warning
+            ) as progress:
+                self._draw(progress)
+            return
+        try:
+            self._draw(_refuse_work)
+        except _Held:
+            with controls.row(vertical_alignment="center", gap="xsmall"):
+                say(t("wait.stopped"), *self._warning(), tone="note")
+                st.button(t("wait.go_on"), type="primary", key="go-on", on_click=self._hold, args=(False,))
+        if self.picture:
+            self._hold(False)
 
     def edit(self, edit: Edit) -> None:
         # A graph with few edges says too little about where the nodes of a later one belong.
@@ -101,6 +127,24 @@ class Open:
 
     def button(self, label: str, name: str, edit: Edit, **options: Any) -> None:
         st.button(label, key=f"{name}-{self.key}", on_click=self.edit, args=(edit,), **options)
+
+    def _draw(self, progress: Progress) -> None:
+        self.picture = self._unless_refused(lambda study: self.desk.pipeline.picture(study, progress))
+
+    def _hold(self, stopped: bool) -> None:
+        others = [
+            key
+            for key in notes().get(_STOPPED, ())
+            if key in self.desk.workspace.histories and key != self.key
+        ]
+        notes()[_STOPPED] = [*others, self.key] if stopped else others
+
+    def _warning(self) -> list[Message]:
+        def warning(study: Study) -> list[Message]:
+            data = self.desk.pipeline.data(study)
+            return forecast(data, study.settings(data)).warning("page")
+
+        return self._unless_refused(warning) or []
 
     def _unless_refused(self, step: Callable[[Study], Any]) -> Any:
         try:
