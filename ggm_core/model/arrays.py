@@ -29,8 +29,10 @@ def inverse(matrix: Array) -> Array:
     factor, failed = lapack.dpotrf(matrix, lower=True)
     if failed:
         raise np.linalg.LinAlgError("not positive definite")
-    lower, _ = lapack.dpotri(factor, lower=True)
-    return np.asarray(lower + np.tril(lower, -1).T)
+    lower, _ = lapack.dpotri(factor, lower=True, overwrite_c=True)
+    whole = np.add(lower, lower.T, order="C")
+    np.fill_diagonal(whole, lower.diagonal())
+    return whole
 
 
 def partial_correlation(precision: Array) -> Array:

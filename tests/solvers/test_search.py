@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ggm_core.errors import GGMError
+from ggm_core.solvers.mle.completion import Completion
 from ggm_core.solvers.mle.solve import fit_graph
 from ggm_core.solvers.search.criterion import Criterion
 from ggm_core.solvers.search.select import select_graph
@@ -108,6 +109,18 @@ def test_the_forecast_is_exact_for_an_edge_that_keeps_the_graph_chordal(table):
     for i, j in [(0, 2), (1, 3), (2, 4)]:
         exact = extended_bic(R, 88, 0.75, start | {(i, j)}) - extended_bic(R, 88, 0.75, start)
         assert change[j, i] == pytest.approx(exact, abs=1e-4)
+
+
+def test_stopping_losers_by_the_chordal_bound_changes_nothing(monkeypatch):
+    rows = np.random.default_rng(0).standard_normal((50, 320))
+    for j in range(1, 320):
+        rows[:, j] += 0.5 * rows[:, j - 1]
+    R, quick, slow = np.corrcoef(rows.T), [], []
+    screened = select_graph(R, 50, progress=quick.append)
+    monkeypatch.setattr(Completion, "lower_bound", lambda *_: None)
+    plain = select_graph(R, 50, progress=slow.append)
+    assert edges(screened) == edges(plain) and screened.criterion == plain.criterion
+    assert len(quick) < len(slow)
 
 
 @pytest.mark.parametrize("name", ["bfi", "gene_expression"])

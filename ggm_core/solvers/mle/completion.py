@@ -1,7 +1,7 @@
 """The iteration behind a graph's maximum likelihood fit, on the correlation scale.
 
 The fitted covariance is the completion of R's entries on the graph that has the largest determinant.
-``mle.kernels`` has the update of one column.
+``kernels.sweeps`` has the update of one column.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,6 +22,8 @@ _COLUMNS_AT_ONCE = 256
 _RELAXATION = (1.0, 1.2, 1.2, 1.3, 1.4, 1.4, 1.4, 1.5)
 # Column updates slow down as 1 − |r| shrinks. Clusters nest, so each order of closeness gets its own groups.
 _CLOSENESS = (0.9, 0.99, 0.999, 0.9999, 0.999999)
+# With cliques up to this size, a lower bound costs less than a sweep.
+_LARGEST_CLIQUE = 64
 SINGULAR = 1e-13
 """A variable with a smaller share of its variance left is a combination of its neighbours."""
 
@@ -45,37 +47,49 @@ class Completion:
     """Fits graph after graph to one correlation matrix. ``pulse`` is called often during long work."""
 
     def __init__(self, R: Array, pulse: Callable[[], None] = lambda: None) -> None:
-        self.R, self.pulse = R, pulse
-        self._B = np.zeros_like(R)
+        from ggm_core.solvers.mle.kernels import sweeps
+
+        self.R, self.pulse, self._kernels = R, pulse, sweeps
+        self._B = np.zeros(R.shape)
         self._chunks = np.array_split(np.arange(len(R), dtype=np.int64), -(-len(R) // _COLUMNS_AT_ONCE))
         groups = _near_duplicates(R)
         self._members = np.array([i for group in groups for i in group], np.int64)
         self._ends = np.cumsum([len(group) for group in groups], dtype=np.int64)
 
-    def sweeps(
-        self, graph: Adjacency, iterate: Iterate, most: int, first: NDArray[np.int64] | None = None
-    ) -> Iterator[float]:
-        """Improve ``iterate`` in place, starting with the columns ``first``.
+    def update(self, graph: Adjacency, iterate: Iterate, columns: NDArray[np.int64]) -> None:
+        """Improve just these columns of ``iterate``, in place."""
+        self._kernels.sweep(self.R, graph, iterate.W, self._B, iterate.residual, columns, 1.0, False)
+
+    def sweeps(self, graph: Adjacency, iterate: Iterate, most: int) -> Iterator[float]:
+        """Improve ``iterate`` in place.
 
         Yields about how much log det W rose in each sweep, or ∞ while W does not yet match R on the graph.
         Ends after ``most`` sweeps, or when W becomes singular.
         """
-        from ggm_core.solvers.mle.kernels import sweep, sweep_groups
-
         state = (self.R, graph, iterate.W, self._B, iterate.residual)
-        if first is not None:
-            sweep(*state, first, 1.0)
         for count in range(most):
             if len(self._ends):
-                sweep_groups(graph, iterate.W, self._members, self._ends)
-            total, feasible = 0.0, True
+                self._kernels.sweep_groups(graph, iterate.W, self._members, self._ends)
+            total, feasible, relaxation = 0.0, True, _RELAXATION[min(count, len(_RELAXATION) - 1)]
             for columns in self._chunks:
                 self.pulse()
-                rise, matched = sweep(*state, columns, _RELAXATION[min(count, len(_RELAXATION) - 1)])
+                rise, matched = self._kernels.sweep(*state, columns, relaxation, count == 0)
                 total, feasible = total + rise, feasible and matched
             if not total < np.inf or (not feasible and iterate.residual.min() < SINGULAR):
                 return
             yield total if feasible else np.inf
+
+    def lower_bound(self, graph: Adjacency) -> Callable[[Array], float]:
+        """A floor under tr RΩ − log det Ω, which is the higher the nearer its argument is to the fitted W.
+
+        It is −∞ unless the graph is sparse enough for the floor to be cheap.
+        """
+        from ggm_core.solvers.mle.kernels.bound import chordal_bound, chordal_cover
+
+        cliques, sizes = np.empty((len(graph), _LARGEST_CLIQUE), np.uint32), np.empty(len(graph), np.int64)
+        if not chordal_cover(graph, cliques, sizes):
+            return lambda _: -np.inf
+        return lambda W: float(chordal_bound(self.R, graph, W, cliques, sizes))
 
     def precision(self, iterate: Iterate) -> Array:
         """Ω from the latest sweep's regressions. It has the graph's zeros, and nears W⁻¹ as they settle."""

@@ -105,14 +105,14 @@ def _peel(
     while waiting:
         pulse()
         clique = np.flatnonzero(closed[waiting.pop()])
-        if size[clique].min() < len(clique) or not block(closed, clique).all():
+        if size[clique].min() < len(clique) or not closed[clique[:, None], clique].all():
             continue
         inside = size[clique] == len(clique)
         own, shared = clique[inside], clique[~inside]
-        omega[np.ix_(clique, clique)] += _clique_inverse(R, clique, names)
+        omega[clique[:, None], clique] += _clique_inverse(R, clique, names)
         if len(shared):
-            omega[np.ix_(shared, shared)] -= _clique_inverse(R, shared, names)
-        closed[own] = closed[:, own] = False
+            omega[shared[:, None], shared] -= _clique_inverse(R, shared, names)
+        closed[own] = closed[clique[:, None], own] = False
         size[clique] -= len(own)
         waiting.difference_update(own.tolist())
         waiting.update(shared.tolist())
@@ -120,7 +120,7 @@ def _peel(
 
 
 def _clique_inverse(R: Array, clique: NDArray[np.intp], names: Sequence[str]) -> Array:
-    part = block(R, clique)
+    part = R[clique[:, None], clique]
     try:
         inverted = inverse(part)
         if inverted.diagonal().max() * SINGULAR < 1:

@@ -25,6 +25,8 @@ _MOST_SWEEPS = 200
 _NEWTON_SIZE, _SWEEPS_BEFORE_NEWTON = 400, 30
 # Above this many variables, the dense factorisation behind a lower bound costs more sweeps than it saves.
 _BOUNDED = 300
+# A rise this small for each variable is rounding error, which further sweeps need not halve.
+_ROUNDING = 1e-22
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,19 @@ class Criterion:
     def __init__(
         self, R: Array, n: float, gamma: float, pulse: Callable[[], None], pair_n: Array | None = None
     ) -> None:
-        self.R, self.n, self.gamma, self.pair_n = R, n, gamma, pair_n
+        from ggm_core.solvers.search.kernels.forecast import forecast
+
+        self.R, self.n, self.gamma, self.pair_n, self._forecast = R, n, gamma, pair_n, forecast
         self.pairs = len(R) * (len(R) - 1) // 2
         self.singular = is_singular(R)
         # With a singular R the likelihood grows without bound as degrees near n. The search stays well short.
         self.largest_degree = max(1, int(min(n / 2, len(R)))) if self.singular or n <= len(R) else len(R)
         self.completion = Completion(R, pulse)
         self.slow_fits = 0
+        self.screens = len(R) > _BOUNDED
+        """Whether losers are first held to the chordal bound. Those that it stops never count as slow."""
         self._costs: dict[int, float] = {}
-        self._surcharge: Array | None = None
+        self._surcharge = np.empty((0, 0))
         self.price_near(0)
 
     def price_near(self, edges: int) -> None:
@@ -66,7 +72,7 @@ class Criterion:
 
     def cost_of(self, graph: Adjacency) -> float:
         usual = self.cost(int(np.count_nonzero(graph)) // 2)
-        return usual if self._surcharge is None else usual + float(self._surcharge[graph].sum())
+        return usual if self.pair_n is None else usual + float(self._surcharge[graph].sum())
 
     def cost(self, edges: int) -> float:
         """E log n + 2γ log C(M, E)."""
@@ -91,12 +97,20 @@ class Criterion:
 
         log det W + p is a lower bound on −2ℓ/n that rises with every sweep, so a loser is given up early.
         """
-        p, n, iterate = len(graph), self.n, start.copy()
+        p, n = len(graph), self.n
         edges = int(np.count_nonzero(graph)) // 2
         cost, small = self.cost_of(graph), p + edges <= _NEWTON_SIZE
         most = _SWEEPS_BEFORE_NEWTON if small else _MOST_SWEEPS
         score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
-        for count, rise in enumerate(self.completion.sweeps(graph, iterate, most, changed), 1):
+        floor = self.completion.lower_bound(graph) if self.screens and beat < np.inf else None
+        iterate = start.copy()
+        if changed is not None:
+            self.completion.update(graph, iterate, changed)
+        if floor and n * floor(iterate.W) + cost >= beat:
+            return None
+        for count, rise in enumerate(self.completion.sweeps(graph, iterate, most), 1):
+            if floor and n * floor(iterate.W) + cost >= beat:
+                return None
             settled = rise <= due or count == most
             # The bound takes a dense factorisation, so it is tried only at every third sweep.
             if rise == np.inf or not (settled or (bounded and beat < np.inf and count % 3 == 1)):
@@ -108,7 +122,7 @@ class Criterion:
                 last, score = score, self._minus_two_log_likelihood(self.completion.precision(iterate)) + cost
                 if score < np.inf and (score - bound if bounded else last - score) <= accuracy:
                     break
-                due = rise / 2
+                due = rise / 2 if bounded else max(rise / 2, _ROUNDING * p)
         else:
             if small:
                 self.slow_fits += 1
@@ -133,12 +147,10 @@ class Criterion:
 
     def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:
         """The predicted change in score from toggling each pair below the diagonal; ∞ for all else."""
-        from ggm_core.solvers.search.kernels.forecast import forecast
-
         edges, change = int(np.count_nonzero(graph)) // 2, np.empty_like(self.R)
         here = self.cost(edges)
         adding, dropping = self.cost(min(edges + 1, self.pairs)) - here, self.cost(max(edges - 1, 0)) - here
-        forecast(self.R, graph, iterate.W, self.n, adding, dropping, self.largest_degree, change)
-        if self._surcharge is not None:
-            change += np.where(graph, -self._surcharge, self._surcharge)
+        self._forecast(
+            self.R, graph, iterate.W, self.n, adding, dropping, self._surcharge, self.largest_degree, change
+        )
         return change

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ggm_core.model.arrays import Array
-from ggm_core.solvers.mle.completion import Adjacency
 from ggm_core.solvers.search.criterion import ACCURACY, Candidate, Criterion
 
 Moves = NDArray[np.int64]
@@ -20,6 +18,7 @@ _SLACK = 2.0
 _SEED, _NOISE_OFFSETS = 0, 4096
 # Nearly collinear variables make every fit slow. Annealing ends after this many have needed Newton's method.
 _MOST_SLOW_FITS = 150
+_NO_NOISE = np.empty(0)
 
 
 def descend(criterion: Criterion, current: Candidate, tries: int, margin: float = 0.0) -> Iterator[Candidate]:
@@ -28,12 +27,14 @@ def descend(criterion: Criterion, current: Candidate, tries: int, margin: float 
     One refit tries many moves on different variables, and half as many when that fails. The descent ends when
     the best ``tries`` single moves all fail, counting only those forecast to lose less than ``margin``.
     """
+    from ggm_core.solvers.search.kernels.moves import compatible, ranked
+
     better: Candidate | None = current
     while better:
         current = better
         yield current
         change = criterion.forecast(current.graph, current.iterate)
-        moves, better = _promising(change, current.graph), None
+        moves, better = compatible(ranked(change, _NO_NOISE, 0.0, 0.0), current.graph), None
         while not better and len(moves) > 1:
             forecast_gain = -float(change[moves[:, 0], moves[:, 1]].sum())
             # A hundredth of the forecast gain is accurate enough to confirm it.
@@ -46,7 +47,8 @@ def descend(criterion: Criterion, current: Candidate, tries: int, margin: float 
             if sharper and sharper.score < current.score:
                 current = sharper
                 yield current
-        singles = (divmod(place, len(change)) for place in _ranked(change, margin)[:tries].tolist())
+        places = ranked(change, _NO_NOISE, 0.0, margin)[:tries].tolist()
+        singles = (divmod(place, len(change)) for place in places)
         attempts = (_attempt(criterion, current, np.array([move])) for move in singles)
         better = next(filter(None, attempts), None)
 
@@ -57,6 +59,8 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
     A cycle makes rounds of moves on noisy forecasts, with ever less noise, and then descends. Every other one
     begins by joining two neighbours to everything, since some edges are worth having only together.
     """
+    from ggm_core.solvers.search.kernels.moves import compatible, ranked, toggle
+
     random, p = np.random.default_rng(_SEED), len(start.graph)
     best = current = start
     # Each round takes its noise from a random place in one array, which is cheaper than drawing it afresh.
@@ -67,13 +71,18 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
         origin = _filled(criterion, current, random) if cycle % 2 else current
         graph, iterate = origin.graph.copy(), origin.iterate.copy()
         places = random.integers(_NOISE_OFFSETS, size=len(_TEMPERATURES)).tolist()
+        change = None
         for temperature, place in zip(_TEMPERATURES, places, strict=True):
-            change = criterion.forecast(graph, iterate)
-            change += temperature * noise[place : place + p * p].reshape(p, p)
-            moves = _promising(change, graph)
-            _toggle(graph, moves)
+            if change is None:
+                change = criterion.forecast(graph, iterate)
+            moves = compatible(ranked(change, noise[place:], temperature, 0.0), graph)
+            if not len(moves):
+                continue
+            toggle(graph, moves)
+            change = None
+            criterion.completion.update(graph, iterate, moves.ravel())
             # One sweep keeps the fit close enough for the next forecast.
-            if len(moves) and not list(criterion.completion.sweeps(graph, iterate, 1, moves.ravel())):
+            if not list(criterion.completion.sweeps(graph, iterate, 1)):
                 graph, iterate = origin.graph, origin.iterate
                 break
         if not np.array_equal(graph, current.graph) and (cooled := criterion.refit(graph, iterate, 0.1)):
@@ -101,28 +110,9 @@ def _filled(criterion: Criterion, current: Candidate, random: np.random.Generato
 def _attempt(
     criterion: Criterion, current: Candidate, moves: Moves, accuracy: float = ACCURACY
 ) -> Candidate | None:
-    graph = current.graph.copy()
-    _toggle(graph, moves)
-    return criterion.refit(graph, current.iterate, accuracy, current.score - ACCURACY, np.unique(moves))
-
-
-def _toggle(graph: Adjacency, moves: Moves) -> None:
     from ggm_core.solvers.search.kernels.moves import toggle
 
+    graph = current.graph.copy()
     toggle(graph, moves)
-
-
-def _ranked(change: Array, limit: float) -> NDArray[np.int64]:
-    """The flat places of the moves whose forecast is below ``limit``, best first."""
-    found = (change < limit).ravel().nonzero()[0]
-    # A refit takes about one move a variable, so 20 candidates for each leave enough to choose from.
-    return found[change.take(found).argsort(kind="stable")[: 20 * len(change)]]
-
-
-def _promising(change: Array, graph: Adjacency) -> Moves:
-    """The best moves that are forecast to gain and hardly affect each other."""
-    from ggm_core.solvers.search.kernels.moves import compatible
-
-    ranked = _ranked(change, 0.0)
-    moves = np.empty((len(ranked), 2), np.int64)
-    return moves[: compatible(ranked, graph, moves)]
+    changed = np.array(sorted(set(moves.ravel().tolist())), np.int64)
+    return criterion.refit(graph, current.iterate, accuracy, current.score - ACCURACY, changed)

@@ -162,6 +162,8 @@ def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate
         best = found
         meter.reach(0.9 + 0.05 * step / cycles)
     if p <= _THOROUGH:
+        # Nearly all of these moves lose, and slow fits no longer have to be counted.
+        criterion.screens = True
         # The margin, about the cost of one edge, allows for the error of a forecast.
         for found in descend(criterion, best, tries=2 * p, margin=10.0):
             best = found

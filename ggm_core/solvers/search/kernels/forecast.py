@@ -13,8 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array
-from ggm_core.solvers.kernels import kernel
-from ggm_core.solvers.kernels.blocks import combine, factorise, gather, neighbours, solve
+from ggm_core.solvers.kernels import inner, kernel
+from ggm_core.solvers.kernels.blocks import Indices, nonzeros
+from ggm_core.solvers.mle.kernels.lanes import LANES, less, load, spread, store
+from ggm_core.solvers.mle.kernels.strips import factorise_strips, forward, room_for, solve_strips, strip_start
+
+# Columns to a pass: few enough that their mirror-image rows stay in the cache.
+_TILE = 64
 
 
 @kernel
@@ -25,58 +30,73 @@ def forecast(
     n: float,
     adding: float,
     dropping: float,
+    surcharge: Array,
     largest_degree: int,
     out: Array,
 ) -> None:
     """Below the diagonal, out ← ``adding`` − worth if the edge is absent, else ``dropping`` + worth.
 
-    The rest is ∞, as is any addition that would take a variable past ``largest_degree``.
+    The rest is ∞, as is any addition that would take a variable past ``largest_degree``. Unless it is empty,
+    ``surcharge`` is each edge's further cost.
     """
     p = len(R)
-    joined, rows, degree = np.empty(p, np.uint32), np.empty(p, np.uint32), np.empty(p, np.uint32)
-    beta, earlier = np.empty(p), np.empty(p)
-    factor, whitened = np.empty((0, 0)), np.empty((0, p))
+    joined, degree = np.empty(p + 1, np.uint32), np.empty(p, np.uint32)
+    beta, lost, strips = np.empty(p + 2 * LANES), np.empty(p + LANES), np.empty(0)
     # First out[j, i] ← v_ji, times |ω_ji| where there is an edge.
     for j in range(p):
-        size = neighbours(graph, j, joined)
-        degree[j] = size
-        if size > len(factor):
-            factor, whitened = np.empty((size + 8, size + 8)), np.empty((size + 8, p))
-        gather(W, joined, size, factor)
-        factorise(factor, size)
-        for i in range(p):
-            out[j, i] = 0.0
-        # Forward substitution on W[A, :], with the identity in place of the columns of A.
-        for a in range(size):
-            for b in range(a):
-                beta[b] = factor[a, b]
-            combine(whitened, rows, a, beta, earlier)
-            k, pivot, rows[a] = joined[a], factor[a, a], a
+        size = degree[j] = nonzeros(graph, j, joined)
+        if strip_start(size + 2 * LANES) > len(strips):
+            strips = room_for(size)
+        if not factorise_strips(W, joined, size, strips):
+            # No move of this variable is forecast to gain.
             for i in range(p):
-                value = W[k, i]
-                whitened[a, i] = ((0.0 if graph[j, i] else value) - earlier[i]) * pivot
-            whitened[a, k] = pivot
-            for i in range(p):
-                out[j, i] += whitened[a, i] * whitened[a, i]
+                out[j, i] = np.inf
+            continue
+        _explain(W, joined, size, strips, lost)
         for a in range(size):
             beta[a] = R[j, joined[a]]
-        solve(factor, size, beta)
-        for a in range(size):
-            beta[a] = abs(beta[a]) / ((1 - out[j, j]) * out[j, joined[a]])
+        solve_strips(strips, size, beta)
         for i in range(p):
-            out[j, i] = 1 - out[j, i]
+            out[j, i] = 1 + lost[i]
         for a in range(size):
-            out[j, joined[a]] = beta[a]
+            out[j, joined[a]] = abs(beta[a]) / ((1 + lost[j]) * -lost[joined[a]])
+    for first in range(0, p, _TILE):
+        for j in range(first, p):
+            for i in range(np.uint32(first), np.uint32(min(j, first + _TILE))):
+                both, further = abs(out[j, i] * out[i, j]), surcharge[j, i] if len(surcharge) else 0.0
+                if graph[j, i]:
+                    out[j, i] = dropping + n * np.log((1 + np.sqrt(1 + 4 * both)) / 2) - further
+                elif degree[i] < largest_degree and degree[j] < largest_degree:
+                    share = (R[j, i] - W[j, i]) * (R[j, i] - W[j, i]) / both
+                    # Rounding can take ρ² to 1, where the logarithm fails.
+                    out[j, i] = adding + n * np.log(1 - share if share < 1 - 1e-9 else 1e-9) + further
+                else:
+                    out[j, i] = np.inf
+                out[i, j] = np.inf
     for j in range(p):
-        for i in range(j):
-            both = abs(out[j, i] * out[i, j])
-            if graph[j, i]:
-                out[j, i] = dropping + n * np.log((1 + np.sqrt(1 + 4 * both)) / 2)
-            elif degree[i] < largest_degree and degree[j] < largest_degree:
-                share = (R[j, i] - W[j, i]) * (R[j, i] - W[j, i]) / both
-                # Rounding can take ρ² to 1, where the logarithm fails.
-                out[j, i] = adding + n * np.log(1 - share if share < 1 - 1e-9 else 1e-9)
-            else:
-                out[j, i] = np.inf
-            out[i, j] = np.inf
         out[j, j] = np.inf
+
+
+@inner
+def _explain(W: Array, joined: Indices, size: int, strips: Array, lost: Array) -> None:
+    """lost[i] ← −xᵀ W[A, A]⁻¹ x, where x is W[A, i], or a column of the identity for i in A."""
+    p, at, member = len(W), strip_start(size + LANES - 1), 0
+    for first in range(0, p, LANES):
+        for a in range(size):
+            if first + LANES <= p:
+                store(strips, at + LANES * a, load(W, joined[a] * p + first))
+            else:
+                for c in range(LANES):
+                    strips[np.uint64(at + LANES * a + c)] = W[joined[a], np.uint32(min(first + c, p - 1))]
+        for a in range(size, size + -size % LANES):
+            store(strips, at + LANES * a, spread(0.0))
+        while member < size and joined[member] < first + LANES:
+            for a in range(size):
+                strips[np.uint64(at + LANES * a + joined[member] - first)] = a == member
+            member += 1
+        forward(strips, size, at)
+        total = spread(0.0)
+        for a in range(size):
+            row = load(strips, at + LANES * a)
+            total = less(total, row, row)
+        store(lost, first, total)
