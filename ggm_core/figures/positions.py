@@ -8,6 +8,11 @@ from ggm_core.model.arrays import Array
 
 Positions = dict[str, tuple[float, float]]
 """x to the right and y downward, within [−1, 1]."""
+# Up to this many nodes, finding every eigenvector takes a small share of the layout's time.
+_MOST_SOLVED_WHOLE = 500
+# SciPy keeps the interpreter lock, and so holds up other visitors, throughout a search for shortest paths.
+# Following this many edges takes it about 15 ms.
+_EDGES_AT_ONCE = 2_000_000
 
 
 def checked_place(place: Sequence[float]) -> tuple[float, float]:
@@ -29,8 +34,6 @@ def spring(weights: Array, names: Sequence[str]) -> Positions:
 
     Strong edges are short. The method is stress majorisation, started from classical scaling.
     """
-    from scipy.sparse.csgraph import shortest_path
-
     size = np.abs(weights) * (1 - np.eye(len(names)))
     if len(names) < 3 or not size.any():
         return circle(names)
@@ -38,7 +41,7 @@ def spring(weights: Array, names: Sequence[str]) -> Positions:
     slack = np.clip(np.count_nonzero(size) / len(names) / 8, 0.4, 1.0)
     # Edges under a twelfth of the strongest count alike, so that one faint edge cannot fling a node far out.
     lengths = np.where(size > 0, (size.max() / np.maximum(size, size.max() / 12)) ** slack, 0.0)
-    distance = shortest_path(lengths, method="D", directed=False)
+    distance = _distances(lengths)
     island = np.isfinite(distance).argmax(axis=1)
     parts = sorted((np.flatnonzero(island == first) for first in np.unique(island)), key=len, reverse=True)
     points = np.empty((len(names), 2))
@@ -46,18 +49,32 @@ def spring(weights: Array, names: Sequence[str]) -> Positions:
     return _named(names, _boxed(points))
 
 
+def _distances(lengths: Array) -> Array:
+    """Of the shortest paths, from a few nodes at a time. A length of 0 is no edge."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    shorter = np.minimum(lengths, lengths.T)
+    graph = csr_array(np.where(shorter > 0, shorter, np.maximum(lengths, lengths.T)))
+    # A node costs as much as some twenty edges.
+    calls = min(len(lengths), 1 + len(lengths) * (graph.nnz + 20 * len(lengths)) // _EDGES_AT_ONCE)
+    return np.vstack([dijkstra(graph, indices=some) for some in np.array_split(range(len(lengths)), calls)])
+
+
 def _connected(distance: Array) -> Array:
     """One component, at a size that gives each of its nodes about the same room as any other's."""
     count = len(distance)
     if count < 3:
         return _ring(count) * (count - 1) / 2
-    across, along = _classical(distance).std(axis=0)
+    start = _classical(distance)
+    across, along = start.std(axis=0)
     if count > 6 and across < 0.25 * along:
         # A long, thin component would be one crowded line. Chords of an arc, in place of its distances,
         # curl it up. An arc of 4.6 radians is three quarters of a circle, so its ends stay apart.
         radius = distance.max() / 4.6
         distance = 2 * radius * np.sin(distance / (2 * radius))
-    points = _separated(_upright(_relaxed(_classical(distance), distance)))
+        start = _classical(distance)
+    points = _separated(_upright(_relaxed(start, distance)))
     return points / np.median((_gaps(points) + 9 * np.eye(count)).min(axis=1))
 
 
@@ -99,13 +116,28 @@ def _ring(count: int) -> Array:
 
 
 def _classical(distance: Array) -> Array:
-    from scipy.linalg import eigh
-
     squared, count = distance**2, len(distance)
     gram = -(squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()) / 2
-    values, vectors = eigh(gram, subset_by_index=[count - 2, count - 1])
+    values, vectors = _leading_pair(gram)
     # Twins, such as the leaves of a star, start on one spot; the ring parts them.
     return _signed(vectors) * np.sqrt(np.maximum(values, 0)) + 0.1 * _ring(count)
+
+
+def _leading_pair(gram: Array) -> tuple[Array, Array]:
+    """The two largest eigenvalues and their vectors. A large matrix's are sought in a block Krylov space.
+
+    SciPy's way of asking for just two keeps the interpreter lock, and may find none if many are equal.
+    """
+    count = len(gram)
+    if count <= _MOST_SOLVED_WHOLE:
+        values, vectors = np.linalg.eigh(gram)
+        return values[-2:], vectors[:, -2:]
+    # Four waves of no common period, so that equal eigenvalues, such as a ring's, are all found.
+    basis = np.sin(np.outer(np.arange(1, count + 1), np.sqrt([2, 3, 5, 7])))
+    for _ in range(20):
+        basis = np.linalg.qr(np.hstack([basis, gram @ basis[:, -4:]])).Q
+    values, vectors = _leading_pair(basis.T @ gram @ basis)
+    return values, basis @ vectors
 
 
 def _gaps(points: Array) -> Array:

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import shortest_path
+from scipy.spatial import procrustes
+
+from ggm_core.figures import positions
+
+
+def layout(weights):
+    return np.array(list(positions.spring(weights, [f"v{k}" for k in range(len(weights))]).values()))
+
+
+@pytest.mark.parametrize("size", [17, 20, 35, 45, 63, 87])
+def test_a_star_and_a_complete_graph_of_equal_edges_have_a_place_for_each_node(size):
+    star = np.zeros((size, size))
+    star[0] = star[:, 0] = 0.1
+    for weights in (star, np.full((size, size), 0.01)):
+        points = layout(weights)
+        assert np.abs(points).max() == 1 and len(np.unique(points, axis=0)) == size
+
+
+@pytest.mark.parametrize("kind", ["ring", "random"])
+def test_the_way_for_large_graphs_gives_the_same_drawing(kind, monkeypatch):
+    random, size = np.random.default_rng(0), 200
+    weights = np.roll(np.eye(size), 1, axis=1)
+    if kind == "random":
+        weights = (weights + (random.random((size, size)) < 0.005)) * random.uniform(0.2, 1, (size, size))
+    whole = layout(weights)
+    monkeypatch.setattr(positions, "_MOST_SOLVED_WHOLE", 100)
+    monkeypatch.setattr(positions, "_EDGES_AT_ONCE", 50_000)
+    assert positions._distances(weights) == pytest.approx(shortest_path(weights, directed=False))
+    assert procrustes(whole, layout(weights))[2] < 1e-4
