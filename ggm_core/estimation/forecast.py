@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ggm_core.data.dataset import Dataset
 from ggm_core.estimation.method import METHODS
 from ggm_core.estimation.settings import Settings
+from ggm_core.estimation.tuning import FOLDS, SUBSAMPLES
 from ggm_core.model.arrays import Array
 from ggm_core.progress import Progress, quiet, shared
 from ggm_core.statistics.correlation import z_scores
@@ -27,15 +28,17 @@ _SOME_ROWS, _SOME_COLUMNS = 1000, 40
 _DENSE = 0.1
 # A method's seconds at 500 variables on a sparse table and on a dense one. Any other counts as "auto".
 _FITS = {
-    "auto": (0.3, 5.0),
+    "auto": (0.25, 4.5),
     "ebicglasso": (1.0, 10.0),
-    "glasso": (10.0, 60.0),
-    "bayes": (30.0, 60.0),
-    "test": (0.2, 0.2),
+    "glasso": (0.2, 1.0),
+    "bayes": (45.0, 60.0),
+    "test": (0.1, 0.1),
     "shrinkage": (0.1, 0.1),
     "full": (0.1, 0.1),
     "given": (0.1, 1.0),
 }
+# A tuned lasso makes so many samples of parts of the rows, and each costs about four fits at one penalty.
+_PARTS, _FITS_A_PART = {"cv": 2 * FOLDS, "stars": SUBSAMPLES}, 4
 # The powers of p by which those grow.
 _SPARSE_GROWTH, _DENSE_GROWTH = 2.3, 3.0
 # What to suggest keeping, and the method that needs no search.
@@ -44,7 +47,7 @@ _FEWER, _QUICKEST = (1000, 500, 200, 100, 50), "shrinkage"
 
 @dataclass(frozen=True)
 class Forecast:
-    """``density`` runs from 0, where few pairs are correlated, to 1."""
+    """``density`` runs from 0, where few pairs are correlated, to 1. A matrix's ``cost`` has no rows."""
 
     cost: Cost
     density: float
@@ -54,13 +57,13 @@ class Forecast:
     chooses: bool
     """Whether the treatment is yet to be chosen."""
     design: str
-    seen: int
-    """The rows that are summarised: none for a matrix."""
+    parts: int = 0
+    """The samples that the method itself makes."""
 
     @property
     def sampling(self) -> float:
         cost = self.cost
-        if not self.seen:
+        if not cost.n:
             return 0.0
         choice = cost.choice() if self.chooses else 0.0
         if self.design == "independent":
@@ -74,6 +77,7 @@ class Forecast:
     def fitting(self) -> float:
         (sparse, dense), size = _FITS.get(self.method, _FITS["auto"]), self.cost.p / 500
         each = (1 - self.density) * sparse * size**_SPARSE_GROWTH + self.density * dense * size**_DENSE_GROWTH
+        each += self.parts * (_FITS_A_PART * each + self.cost.sample(self.treatment, self.missing) / 2)
         # A small problem is searched more thoroughly, and takes a twentieth of a second.
         return float(0.05 + each) * (2 if self.design == "repeated" else 1)
 
@@ -95,7 +99,7 @@ class Forecast:
 
     def _alternatives(self) -> list[tuple[str, str | int, "Forecast"]]:
         found: list[tuple[str, str | int, Forecast]] = []
-        if self.seen:
+        if self.cost.n:
             fewer = [replace(self, cost=replace(self.cost, p=p)) for p in _FEWER if 2 * p <= self.cost.p]
             enough = [one for one in fewer if one.seconds < LONG][:1] or fewer[-1:]
             found += [("most_variable", one.cost.p, one) for one in enough]
@@ -103,7 +107,7 @@ class Forecast:
             # Pearson's correlations of shares would be quicker, and wrong.
             if self.treatment != "logratio":
                 found.append(("correlation", "pearson", replace(self, treatment="pearson", chooses=False)))
-        return [*found, ("method", _QUICKEST, replace(self, method=_QUICKEST))]
+        return [*found, ("method", _QUICKEST, replace(self, method=_QUICKEST, parts=0))]
 
 
 def forecast(data: Dataset, settings: Settings) -> Forecast:
@@ -120,7 +124,7 @@ def forecast(data: Dataset, settings: Settings) -> Forecast:
     if data.values is None:
         S = np.asarray(data.matrix)[columns, columns]
         density = _density(S, data.n or 1)
-        return Forecast(Cost(0, p), density, method, "pearson", settings.missing, False, "independent", 0)
+        return Forecast(Cost(0, p), density, method, "pearson", settings.missing, False, "independent")
     ordinal = np.array([column.kind == "ordinal" for column in data.columns if column.used])
     rows = data.values[:: data.rows // _SOME_ROWS + 1]
     cost = Cost(data.rows, p, float(np.isnan(rows).mean()), float(ordinal.mean()))
@@ -134,10 +138,11 @@ def forecast(data: Dataset, settings: Settings) -> Forecast:
             "logratio" if cause_for_logratios(replace(wide, shares=shares)) else chosen_treatment(some)[0]
         )
     design = find_design(data, settings.design, settings.id, settings.time, settings.day, settings.covariates)
+    parts = _PARTS.get(settings.in_force().get("selection", ""), 0)
     Z = zeroed(z_scores(some.values))
     # What shares have in common is their total, which log ratios remove.
     density = 0.0 if treatment == "logratio" else _density(Z.T @ Z, len(Z))
-    return Forecast(cost, density, method, treatment, settings.missing, chooses, design.kind, data.rows)
+    return Forecast(cost, density, method, treatment, settings.missing, chooses, design.kind, parts)
 
 
 def bar_shares(

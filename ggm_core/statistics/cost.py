@@ -17,6 +17,10 @@ _PASS, _PRODUCT, _LOOP = 2.5e-9, 4e-11, 2.5e-10
 _TALLY, _ROOT = 2.5e-9, 2.5e-5
 # The search for ρ between answers and a measurement, for each row.
 _SERIAL = 3e-7
+# The search for the t distribution's ν, for each row.
+_DEGREES = 3e-6
+# With this many cells, each pass waits for fresh memory, and takes half as long again.
+_HUGE = 3e7
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Cost:
         if treatment == "logratio":
             return self._of(passes=1500, products=40, inverses=100)
         if treatment == "robust" and self.ordinal < 1:
-            return self._of(passes=80, products=6, inverses=4, predictions=4)
+            return self._of(passes=120, products=6, inverses=4, predictions=4) + _DEGREES * self.n
         return 0.0 if treatment in ("pearson", "polychoric") else self._of(passes=12)
 
     def moments(self, rule: str) -> float:
@@ -115,6 +119,7 @@ class Cost:
         n, p, blanks = self.n, self.p, self.blank * self.p
         inverse = p * p * (_PRODUCT * p / 2 + 6 * _PASS)
         prediction = _LOOP * n * (blanks * (p + 15 * blanks + blanks**2 / 6) + 6 * p) if blanks else 0.0
+        passes *= 1 + min(n * p / _HUGE, 1) / 2
         return (
             n * p * (passes * _PASS + products * p * _PRODUCT) + inverses * inverse + predictions * prediction
         )

@@ -75,7 +75,7 @@ def robust_scores(values: Array, measured: Mask, progress: Progress = quiet) -> 
     columns = slice(None) if measured.all() else measured
     quantiles = ranking.quantiles(ndtr(_STEP * np.arange(-2, 3)))
     tails = _tail_scores(
-        values[:, columns], scores[:, columns], quantiles[:, columns], ranking.counts[columns]
+        values[:, columns], scores[:, columns], quantiles[:, columns], ranking.counts[columns], meter.pulse
     )
     meter.reach(0.2)
     slips[:, columns], wild = _beyond(tails, scores[:, columns], meter.pulse)
@@ -90,6 +90,7 @@ def robust_scores(values: Array, measured: Mask, progress: Progress = quiet) -> 
     del ranking
     kept = z_scores(scores[~wild] if wild.any() else scores)
     degrees, efficiency = None, 1.0
+    meter.pulse()
     if measured.sum() > 1:
         kept[:, columns], weights[~wild], degrees, efficiency = _weighted(
             kept[:, columns], within(meter.reach, 0.4, 0.55)
@@ -97,7 +98,9 @@ def robust_scores(values: Array, measured: Mask, progress: Progress = quiet) -> 
     if len(rows := np.flatnonzero(slips[~wild].any(axis=1))):
         predicted = with_blanks_predicted(kept[rows], working_precision(kept, meter.pulse)[0], meter.pulse)
         kept[rows] = np.where(slips[~wild][rows], predicted, kept[rows])
+    meter.reach(0.95)
     scores[~wild], weights[wild] = kept, 0.0
+    meter.reach(1.0)
     return Scores(scores, weights, slips, degrees, efficiency)
 
 
@@ -109,6 +112,7 @@ def _beyond(tails: Array, scores: Array, pulse: Pulse) -> tuple[Mask, Mask]:
     # The median size of a standard normal value is 0.6745.
     slips[rows] &= sizes > _FAR_CELL * np.take_along_axis(np.sort(sizes, axis=1), middle, axis=1) / 0.6745
     tails[slips] = np.nan
+    pulse()
     cells = np.count_nonzero(tails == tails, axis=1)
     # Rows that are far out on the whole must not shape the pattern by which they are judged.
     sizes = np.nansum(tails * tails, axis=1) / np.maximum(cells, 1)
@@ -126,13 +130,16 @@ def _beyond(tails: Array, scores: Array, pulse: Pulse) -> tuple[Mask, Mask]:
     return slips & ~wild[:, None], wild
 
 
-def _tail_scores(values: Array, scores: Array, quantiles: Array, counts: NDArray[np.intp]) -> Array:
+def _tail_scores(
+    values: Array, scores: Array, quantiles: Array, counts: NDArray[np.intp], pulse: Pulse
+) -> Array:
     """Normal scores, but in each tail the score that continues the column's inner quantiles.
 
     The gaps between quantiles grow by a constant ratio, as a log-normal's do, so skew alone is never far out.
     """
     tails = scores.copy()
     for sign in (1, -1):
+        pulse()
         middle, inner, outer = sign * quantiles[::sign][2:]
         near, far = inner - middle, outer - inner
         rows, columns = np.nonzero(
@@ -150,14 +157,17 @@ def _tail_scores(values: Array, scores: Array, quantiles: Array, counts: NDArray
 def _weighted(Z: Array, progress: Progress) -> tuple[Array, Array, float | None, float]:
     """The scaled rows, their weights, ν and the efficiency."""
     n, cells = len(Z), np.count_nonzero(Z == Z, axis=1)
+    counts = np.count_nonzero(Z == Z, axis=0)
     weights, scaled, margins, meter = np.ones(n), Z, Z, Meter(progress)
     for done in range(1, _ROUNDS + 1):
         meter.reach((done - 1) / _ROUNDS)
         K, share = working_precision(scaled, meter.pulse)
-        std = np.sqrt(np.nanmean(scaled * scaled, axis=0))
+        std = np.sqrt(np.nansum(scaled * scaled, axis=0) / counts)
+        meter.pulse()
         degrees, distances = _fitted_t(
             squared_distances(margins / std, K, weights * (1 - share) / n, meter.pulse), cells
         )
+        meter.pulse()
         if degrees == _DEGREES[-1]:
             return Z, np.ones(n), None, 1.0
         weights = (degrees + cells) / (degrees + distances)

@@ -126,6 +126,8 @@ def sample_of_rows(
     if correlation == AUTO:
         choosing, progress = shared(progress, cost.choice(), cost.unchosen(missing))
         treatment, choice = chosen_treatment(rows, choosing)
+        if treatment == "pearson" and (plain := _complete_sample(rows, progress)):
+            return _adjusted(replace(plain, notices=tuple(notices), choice=choice), rows.variable_count)
     latent = treatment == "polychoric" and bool(rows.ordinal.any())
     rule = "pairwise" if latent else missing
     scoring, correlating, tabling, weighing, steadying = shared(

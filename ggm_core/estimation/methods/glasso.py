@@ -56,7 +56,8 @@ def _tuned(sample: Sample, settings: Settings, progress: Progress) -> tuning.Tun
         raise GGMError("tuning_needs_rows")
 
     def correlate(chosen: NDArray[np.intp]) -> Array:
-        return sample_of_rows(rows.take(chosen), settings.missing, sample.rows_treatment).correlation
+        part, waiting = rows.take(chosen), within(progress, 0, 0)
+        return sample_of_rows(part, settings.missing, sample.rows_treatment, waiting).correlation
 
     choose = _TUNERS[settings.selection]
     return choose(sample.correlation, len(rows.values), correlate, settings.seed, progress)

@@ -98,10 +98,12 @@ def _innovations(
     meter.reach(0.15)
     parts = before, Z[used], np.hstack([given[used], given[used - 1]])
     before, now, given = (part - person_means(part, person)[person] if part.size else part for part in parts)
+    meter.pulse()
     (before, now), terms = _less_covariates([before, now], given)
     # One long series needs no correction, and without it the dense fit is the textbook's least squares.
     overlap = pairs_apart(person, np.asarray(rows.tick)[used], 1 / sizes) if len(sizes) > 1 else np.zeros(1)
     spent = len(sizes) + terms
+    meter.pulse()
     enough = np.count_nonzero(now == now, axis=0).min() - spent > 2 * Z.shape[1] + 2
     fit = fit_lags(before, now, spent, dense and enough, overlap, within(meter.reach, 0.25, 0.75))
     B = fit.coefficients

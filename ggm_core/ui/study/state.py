@@ -97,8 +97,9 @@ class Open:
             self._draw(_refuse_work)
         except _Held:
             with controls.row(vertical_alignment="center", gap="xsmall"):
-                say(t("wait.stopped"), *self._warning(), tone="note")
+                say(t("wait.stopped"), tone="note")
                 st.button(t("wait.go_on"), type="primary", key="go-on", on_click=self._hold, args=(False,))
+            say(*self._warning(), tone="quiet")
         if self.picture:
             self._hold(False)
 

@@ -1,0 +1,37 @@
+import sys
+
+from ggm_core.cli import inputs, main
+from ggm_core.data.examples import example_bytes
+from ggm_core.estimation import forecast
+
+
+def run(tmp_path, *flags):
+    (path := tmp_path / "bfi.csv").write_bytes(example_bytes("bfi"))
+    return main(["estimate", str(path), *flags])
+
+
+def test_a_terminal_is_told_each_stage_in_its_language(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert run(tmp_path, "--lang", "zh") == 0
+    *lines, last, _ = capsys.readouterr().err.split("\r")
+    assert any("正在处理缺失值" in line for line in lines) and last.isspace()
+
+
+def test_an_interruption_wipes_the_line(tmp_path, capsys, monkeypatch):
+    def interrupted(data, settings, progress):
+        progress(0.25)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(inputs, "fit_with", interrupted)
+    assert run(tmp_path) == 130
+    assert capsys.readouterr().err.endswith("\r 25% \r\r     \r")
+
+
+def test_a_long_wait_is_told_apart_from_the_results(tmp_path, capsys, monkeypatch):
+    assert run(tmp_path, "--json") == 0
+    usual = capsys.readouterr()
+    monkeypatch.setattr(forecast, "LONG", 0)
+    assert run(tmp_path, "--json") == 0
+    warned = capsys.readouterr()
+    assert (usual.err, warned.out) == ("", usual.out) and warned.err.startswith("This estimate takes")
