@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import shortest_path
-from scipy.spatial import procrustes
 
 from ggm_core.figures import positions
 
@@ -19,14 +18,18 @@ def test_a_star_and_a_complete_graph_of_equal_edges_have_a_place_for_each_node(s
         assert np.abs(points).max() == 1 and len(np.unique(points, axis=0)) == size
 
 
-@pytest.mark.parametrize("kind", ["ring", "random"])
-def test_the_way_for_large_graphs_gives_the_same_drawing(kind, monkeypatch):
+def test_the_way_for_large_graphs_gives_the_same_drawing(monkeypatch):
     random, size = np.random.default_rng(0), 200
-    weights = np.roll(np.eye(size), 1, axis=1)
-    if kind == "random":
-        weights = (weights + (random.random((size, size)) < 0.005)) * random.uniform(0.2, 1, (size, size))
+    joined = np.eye(size, k=1) + (random.random((size, size)) < 0.005)
+    weights = joined * random.uniform(0.2, 1, (size, size))
     whole = layout(weights)
     monkeypatch.setattr(positions, "_MOST_SOLVED_WHOLE", 100)
     monkeypatch.setattr(positions, "_EDGES_AT_ONCE", 50_000)
     assert positions._distances(weights) == pytest.approx(shortest_path(weights, directed=False))
-    assert procrustes(whole, layout(weights))[2] < 1e-4
+    assert layout(weights) == pytest.approx(whole, abs=1e-3)
+
+
+def test_a_large_ring_starts_as_a_circle_though_its_two_eigenvalues_are_equal():
+    distance = shortest_path(np.roll(np.eye(600), 1, axis=1), directed=False)
+    radii = np.hypot(*positions._classical(distance).T)
+    assert radii == pytest.approx(radii.mean(), rel=0.01)
