@@ -8,8 +8,19 @@ from importlib import import_module
 from benchmarks import Missing
 
 BENCHMARKS = (
-    *("lasso", "selection", "scaling", "compilation", "accuracy", "levels", "evidence", "groups", "bic"),
-    *("bootstrap", "planning", "reading", "redraw", "startup", "load"),
+    *(
+        "lasso",
+        "selection",
+        "scaling",
+        "growth",
+        "compilation",
+        "accuracy",
+        "levels",
+        "evidence",
+        "groups",
+        "bic",
+    ),
+    *("bootstrap", "default", "planning", "reading", "redraw", "traffic", "cliques", "startup", "load"),
 )
 
 

@@ -20,10 +20,21 @@ def factors(n: int = 40, p: int = 100, count: int = 5) -> Array:
     return common + random.standard_normal((n, p))
 
 
+def one_factor(n: int, p: int) -> Array:
+    """Every pair has a correlation of 0.5."""
+    random = np.random.default_rng(0)
+    return random.standard_normal((n, 1)) + random.standard_normal((n, p))
+
+
 def chain(n: int = 500, p: int = 1000) -> Array:
     """Neighbours have a partial correlation of 0.4."""
     omega = np.eye(p) - 0.4 * (np.eye(p, k=1) + np.eye(p, k=-1))
     return np.random.default_rng(0).standard_normal((n, p)) @ np.linalg.inv(np.linalg.cholesky(omega))
+
+
+def with_blanks(rows: Array, share: float) -> Array:
+    """Each cell is blank with this probability."""
+    return np.where(np.random.default_rng(1).random(rows.shape) < share, np.nan, rows)
 
 
 def bfi() -> Array:

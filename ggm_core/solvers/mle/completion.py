@@ -17,7 +17,7 @@ from ggm_core.model.arrays import Array
 Adjacency = NDArray[np.bool_]
 
 # Columns to a kernel call: fewer cost more calls, and more delay the progress callback that can cancel.
-_COLUMNS_AT_ONCE = 256
+_COLUMNS_AT_ONCE = 128
 # The longer a fit takes, the further each column overshoots.
 _RELAXATION = (1.0, 1.2, 1.2, 1.3, 1.4, 1.4, 1.4, 1.5)
 # Column updates slow down as 1 − |r| shrinks. Clusters nest, so each order of closeness gets its own groups.
@@ -39,8 +39,11 @@ class Iterate:
     def independent(cls, p: int) -> "Iterate":
         return cls(np.eye(p), np.ones(p))
 
-    def copy(self) -> "Iterate":
-        return Iterate(self.W.copy(), self.residual.copy())
+    def copy(self, into: "Iterate | None" = None) -> "Iterate":
+        if into is None:
+            return Iterate(self.W.copy(), self.residual.copy())
+        into.W[...], into.residual[...] = self.W, self.residual
+        return into
 
 
 class Completion:
@@ -58,7 +61,10 @@ class Completion:
 
     def update(self, graph: Adjacency, iterate: Iterate, columns: NDArray[np.int64]) -> None:
         """Improve just these columns of ``iterate``, in place."""
-        self._kernels.sweep(self.R, graph, iterate.W, self._B, iterate.residual, columns, 1.0, False)
+        state = (self.R, graph, iterate.W, self._B, iterate.residual)
+        for first in range(0, len(columns), _COLUMNS_AT_ONCE):
+            self.pulse()
+            self._kernels.sweep(*state, columns[first : first + _COLUMNS_AT_ONCE], 1.0, False)
 
     def sweeps(self, graph: Adjacency, iterate: Iterate, most: int) -> Iterator[float]:
         """Improve ``iterate`` in place.

@@ -27,6 +27,8 @@ _NEWTON_SIZE, _SWEEPS_BEFORE_NEWTON = 400, 30
 _BOUNDED = 300
 # A rise this small for each variable is rounding error, which further sweeps need not halve.
 _ROUNDING = 1e-22
+# Rows of the forecast to a kernel call: more would delay the progress callback that can cancel.
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Criterion:
         self.slow_fits = 0
         self.screens = len(R) > _BOUNDED
         """Whether losers are first held to the chordal bound. Those that it stops never count as slow."""
+        # A loser's memory goes to the next fit. Fresh memory would take longer than a sweep.
+        self._spare: Iterate | None = None
         self._costs: dict[int, float] = {}
         self._surcharge = np.empty((0, 0))
         self.price_near(0)
@@ -72,7 +76,7 @@ class Criterion:
 
     def cost_of(self, graph: Adjacency) -> float:
         usual = self.cost(int(np.count_nonzero(graph)) // 2)
-        return usual if self.pair_n is None else usual + float(self._surcharge[graph].sum())
+        return usual if self.pair_n is None else usual + float(np.add.reduce(self._surcharge[graph]))
 
     def cost(self, edges: int) -> float:
         """E log n + 2γ log C(M, E)."""
@@ -103,7 +107,7 @@ class Criterion:
         most = _SWEEPS_BEFORE_NEWTON if small else _MOST_SWEEPS
         score, due, bounded = np.inf, accuracy / n, p <= _BOUNDED
         floor = self.completion.lower_bound(graph) if self.screens and beat < np.inf else None
-        iterate = start.copy()
+        iterate = self._spare = start.copy(self._spare)
         if changed is not None:
             self.completion.update(graph, iterate, changed)
         if floor and n * floor(iterate.W) + cost >= beat:
@@ -140,7 +144,10 @@ class Criterion:
                     return None
                 iterate = Iterate(np.ascontiguousarray(inverse(omega)), 1 / omega.diagonal())
                 score = self._minus_two_log_likelihood(omega) + cost
-        return Candidate(graph, iterate, score, accuracy) if score < beat else None
+        if not score < beat:
+            return None
+        self._spare = None
+        return Candidate(graph, iterate, score, accuracy)
 
     def _minus_two_log_likelihood(self, omega: Array) -> float:
         return self.n * (float(np.vdot(self.R, omega)) - sparse_log_det(omega))
@@ -148,9 +155,10 @@ class Criterion:
     def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:
         """The predicted change in score from toggling each pair below the diagonal; ∞ for all else."""
         edges, change = int(np.count_nonzero(graph)) // 2, np.empty_like(self.R)
-        here = self.cost(edges)
+        here, degree = self.cost(edges), np.empty(len(graph), np.uint32)
         adding, dropping = self.cost(min(edges + 1, self.pairs)) - here, self.cost(max(edges - 1, 0)) - here
-        self._forecast(
-            self.R, graph, iterate.W, self.n, adding, dropping, self._surcharge, self.largest_degree, change
-        )
+        state = (self.R, graph, iterate.W, self.n, adding, dropping, self._surcharge, self.largest_degree)
+        for first in range(0, len(graph), _ROWS_AT_ONCE):
+            self.completion.pulse()
+            self._forecast(*state, first, min(len(graph), first + _ROWS_AT_ONCE), degree, change)
         return change

@@ -13,13 +13,14 @@ from scipy.linalg import lapack, solve_triangular
 
 from ggm_core.errors import GGMError
 from ggm_core.model.arrays import Array
-from ggm_core.progress import Meter, Progress
+from ggm_core.progress import Progress
 from ggm_core.solvers.factor import block
 from ggm_core.solvers.inputs import checked_covariance, checked_number
 from ggm_core.solvers.lasso.descent import Descent
 from ggm_core.solvers.mle.solve import GraphFit, as_graph_fit, maximise
 from ggm_core.solvers.search.criterion import Candidate, Criterion
 from ggm_core.solvers.search.local import anneal, descend
+from ggm_core.solvers.search.pace import Pace
 
 # The range of qgraph's grid in a quarter of its steps: the path gives only a start for the local search.
 _PATH = np.geomspace(1, 0.01, 25)[1:]
@@ -71,29 +72,31 @@ def select_graph(
     gamma = checked_number(gamma, "solver_gamma")
     if pair_n is not None and not (np.shape(pair_n) == R.shape and np.all(np.asarray(pair_n) > 1)):
         raise GGMError("solver_sample_size", value=pair_n)
-    meter, order = Meter(progress), _canonical_order(R)
-    meter.pulse()
+    # A step takes some ten sweeps, each of which pulses about once in a hundred columns.
+    pace, order = Pace(progress, usual=10 + len(R) / 10), _canonical_order(R)
+    pace.step(0.0, 0.02)
     _refuse_collinear(R, n, labels)
+    pace.pulse()
     criterion = Criterion(
         block(R, order),
         n,
         gamma,
-        meter.pulse,
+        pace.pulse,
         None if pair_n is None else np.asarray(pair_n, float)[np.ix_(order, order)],
     )
-    best, penalty = _best_on_path(criterion, meter)
+    best, penalty = _best_on_path(criterion, pace)
     if pair_n is not None:
         fit_alone = best.score - criterion.cost_of(best.graph)
         criterion.price_near(int(np.count_nonzero(best.graph)) // 2)
         best = replace(best, score=fit_alone + criterion.cost_of(best.graph))
-    best = _improved(criterion, best, meter)
+    best = _improved(criterion, best, pace)
 
     back = np.argsort(order)
     graph, start = block(best.graph, back), block(best.iterate.W, back)
     cost = criterion.cost_of(best.graph)
     del criterion, best
-    fit, nll = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, meter.pulse))
-    meter.reach(1.0)
+    fit, nll = as_graph_fit(R, std, labels, n, graph, maximise(R, graph, labels, start, pace.pulse))
+    pace.step(1.0, 1.0)
     return Selection(fit, n * nll + cost, penalty)
 
 
@@ -122,7 +125,7 @@ def _refuse_collinear(R: Array, n: float, names: Sequence[str]) -> None:
         raise GGMError("collinear", names=[names[i] for i in sorted(members)])
 
 
-def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]:
+def _best_on_path(criterion: Criterion, pace: Pace) -> tuple[Candidate, float]:
     """The path is followed until its graphs are clearly getting worse."""
     p = len(criterion.R)
     largest = float(np.abs(np.tril(criterion.R, -1)).max())
@@ -130,8 +133,8 @@ def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]
     best = latest = criterion.empty()
     chosen, setbacks, empty_score = largest, 0, best.score
     for step, penalty in enumerate((largest * _PATH).tolist() if largest else []):
-        meter.reach(0.4 * (1 - 0.85**step))
-        graph = descent.support(penalty, meter.pulse)
+        pace.step(0.5 - 0.48 * 0.9**step, 0.5 - 0.48 * 0.9 ** (step + 1))
+        graph = descent.support(penalty, pace.pulse)
         if np.array_equal(graph, latest.graph):
             continue
         if graph.sum(axis=1).max() > criterion.largest_degree:
@@ -147,7 +150,7 @@ def _best_on_path(criterion: Criterion, meter: Meter) -> tuple[Candidate, float]
     return best, chosen
 
 
-def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate:
+def _improved(criterion: Criterion, start: Candidate, pace: Pace) -> Candidate:
     p, best = len(criterion.R), start
     # The work of a cycle grows with p², and small problems have few optima to visit.
     # The budgets trade time for the chance of a better optimum. The first runs out above 109 variables.
@@ -157,15 +160,15 @@ def _improved(criterion: Criterion, start: Candidate, meter: Meter) -> Candidate
         cycles = max(cycles, min(2 * criterion.pairs, 400_000 // p**3))
     for step, found in enumerate(descend(criterion, best, tries=5)):
         best = found
-        meter.reach(0.9 - 0.5 * 0.92**step)
+        pace.step(0.9 - 0.4 * 0.92**step, 0.9 - 0.4 * 0.92 ** (step + 1))
     for step, found in enumerate(anneal(criterion, best, cycles)):
         best = found
-        meter.reach(0.9 + 0.05 * step / cycles)
+        pace.step(0.9 + 0.05 * step / cycles, 0.9 + 0.05 * (step + 1) / cycles)
     if p <= _THOROUGH:
         # Nearly all of these moves lose, and slow fits no longer have to be counted.
         criterion.screens = True
         # The margin, about the cost of one edge, allows for the error of a forecast.
         for found in descend(criterion, best, tries=2 * p, margin=10.0):
             best = found
-    meter.reach(0.95)
+    pace.step(0.95, 1.0)
     return best

@@ -15,7 +15,7 @@ from ggm_core.solvers.mle.kernels.lanes import LANES, less, load, spread, store,
 
 # Rows worked on together: enough independent sums to keep the arithmetic units busy, and they fit in the
 # sixteen registers of AVX2.
-_ROWS = 4
+ROWS = 4
 
 
 @inner
@@ -45,9 +45,9 @@ def factorise_strips(W: Array, chosen: Indices, size: int, U: Array) -> bool:
             store(U, at + LANES * k, spread(0.0))
         forward(U, first, at)
         corner = at + LANES * first
-        for a in range(0, width, _ROWS):
+        for a in range(0, width, ROWS):
             rows = _reduced(U, at + a, at, first, corner + LANES * a)
-            for b in range(_ROWS):
+            for b in range(ROWS):
                 store(U, corner + LANES * (a + b), rows[b])
         for a in range(LANES):
             x, pivot = load(U, corner + LANES * a), 0.0
@@ -66,8 +66,8 @@ def factorise_strips(W: Array, chosen: Indices, size: int, U: Array) -> bool:
 
 @inner
 def forward(U: Array, size: int, at: int) -> None:
-    """X ← U⁻ᵀX, for the strip X that begins at ``at`` in the same array and is padded as U is."""
-    for a in range(0, size, _ROWS):
+    """X ← U⁻ᵀX, for the strip X at ``at`` in the same array, padded with zeros to whole ``ROWS``."""
+    for a in range(0, size, ROWS):
         columns, to = strip_start(a) + a % LANES, at + LANES * a
         x0, x1, x2, x3 = _reduced(U, columns, at, a, to)
         u0 = columns + LANES * a

@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array
 from ggm_core.solvers.kernels import inner, kernel
-from ggm_core.solvers.kernels.blocks import Indices, combine, factorise, gather, nonzeros, solve
+from ggm_core.solvers.kernels.blocks import PANEL, Indices, combine, factorise, gather, nonzeros, solve
 from ggm_core.solvers.mle.kernels.lanes import LANES
 from ggm_core.solvers.mle.kernels.strips import factorise_strips, room_for, solve_strips, strip_start
 
 Adjacency = NDArray[np.bool_]
 
 # Up to this many neighbours, plain loops are quicker than strips.
-_FEW = 10
-# New rows are copied to their columns this many at a time, for the reason given at ``blocks.PANEL``.
-_PANEL = 32
+_FEW = 16
 
 
 @kernel
@@ -48,8 +46,8 @@ def sweep(
     for j in columns:
         size = nonzeros(graph, j, joined)
         # With many neighbours, their catching up would cost more than the panel saves.
-        direct = (size + 2) * _PANEL > 2 * p or p < 2 * _PANEL
-        if done - panel >= (1 if direct else _PANEL):
+        direct = (size + 2) * PANEL > p
+        if done - panel >= (1 if direct else PANEL):
             _copy_panel(W, columns, panel, done)
             panel = done
         joined[size] = j

@@ -16,7 +16,14 @@ from ggm_core.model.arrays import Array
 from ggm_core.solvers.kernels import inner, kernel
 from ggm_core.solvers.kernels.blocks import Indices, nonzeros
 from ggm_core.solvers.mle.kernels.lanes import LANES, less, load, spread, store
-from ggm_core.solvers.mle.kernels.strips import factorise_strips, forward, room_for, solve_strips, strip_start
+from ggm_core.solvers.mle.kernels.strips import (
+    ROWS,
+    factorise_strips,
+    forward,
+    room_for,
+    solve_strips,
+    strip_start,
+)
 
 # Columns to a pass: few enough that their mirror-image rows stay in the cache.
 _TILE = 64
@@ -32,18 +39,22 @@ def forecast(
     dropping: float,
     surcharge: Array,
     largest_degree: int,
+    first: int,
+    last: int,
+    degree: Indices,
     out: Array,
 ) -> None:
     """Below the diagonal, out ← ``adding`` − worth if the edge is absent, else ``dropping`` + worth.
 
     The rest is ∞, as is any addition that would take a variable past ``largest_degree``. Unless it is empty,
-    ``surcharge`` is each edge's further cost.
+    ``surcharge`` is each edge's further cost. One call does the pairs whose later variable is from ``first``
+    to ``last``, and needs the ``degree`` and ``out`` that the calls for the earlier ones left.
     """
     p = len(R)
-    joined, degree = np.empty(p + 1, np.uint32), np.empty(p, np.uint32)
+    joined = np.empty(p + 1, np.uint32)
     beta, lost, strips = np.empty(p + 2 * LANES), np.empty(p + LANES), np.empty(0)
     # First out[j, i] ← v_ji, times |ω_ji| where there is an edge.
-    for j in range(p):
+    for j in range(first, last):
         size = degree[j] = nonzeros(graph, j, joined)
         if strip_start(size + 2 * LANES) > len(strips):
             strips = room_for(size)
@@ -60,9 +71,9 @@ def forecast(
             out[j, i] = 1 + lost[i]
         for a in range(size):
             out[j, joined[a]] = abs(beta[a]) / ((1 + lost[j]) * -lost[joined[a]])
-    for first in range(0, p, _TILE):
-        for j in range(first, p):
-            for i in range(np.uint32(first), np.uint32(min(j, first + _TILE))):
+    for left in range(0, last, _TILE):
+        for j in range(first, last):
+            for i in range(np.uint32(left), np.uint32(min(j, left + _TILE))):
                 both, further = abs(out[j, i] * out[i, j]), surcharge[j, i] if len(surcharge) else 0.0
                 if graph[j, i]:
                     out[j, i] = dropping + n * np.log((1 + np.sqrt(1 + 4 * both)) / 2) - further
@@ -73,7 +84,7 @@ def forecast(
                 else:
                     out[j, i] = np.inf
                 out[i, j] = np.inf
-    for j in range(p):
+    for j in range(first, last):
         out[j, j] = np.inf
 
 
@@ -88,7 +99,7 @@ def _explain(W: Array, joined: Indices, size: int, strips: Array, lost: Array) -
             else:
                 for c in range(LANES):
                     strips[np.uint64(at + LANES * a + c)] = W[joined[a], np.uint32(min(first + c, p - 1))]
-        for a in range(size, size + -size % LANES):
+        for a in range(size, size + -size % ROWS):
             store(strips, at + LANES * a, spread(0.0))
         while member < size and joined[member] < first + LANES:
             for a in range(size):
