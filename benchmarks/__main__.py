@@ -8,18 +8,8 @@ from importlib import import_module
 from benchmarks import Missing
 
 BENCHMARKS = (
-    *(
-        "lasso",
-        "selection",
-        "scaling",
-        "growth",
-        "compilation",
-        "accuracy",
-        "levels",
-        "evidence",
-        "groups",
-        "bic",
-    ),
+    *("lasso", "selection", "scaling", "growth", "compilation"),
+    *("accuracy", "levels", "evidence", "groups", "bic"),
     *("bootstrap", "default", "planning", "reading", "redraw", "traffic", "cliques", "startup", "load"),
 )
 

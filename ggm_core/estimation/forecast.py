@@ -28,7 +28,7 @@ _SOME_ROWS, _SOME_COLUMNS = 1000, 40
 _DENSE = 0.1
 # A method's seconds at 500 variables on a sparse table and on a dense one. Any other counts as "auto".
 _FITS = {
-    "auto": (0.25, 4.5),
+    "auto": (0.17, 9.0),
     "ebicglasso": (1.0, 10.0),
     "glasso": (0.2, 1.0),
     "bayes": (45.0, 60.0),
@@ -40,7 +40,9 @@ _FITS = {
 # A tuned lasso makes so many samples of parts of the rows, and each costs about four fits at one penalty.
 _PARTS, _FITS_A_PART = {"cv": 2 * FOLDS, "stars": SUBSAMPLES}, 4
 # The powers of p by which those grow.
-_SPARSE_GROWTH, _DENSE_GROWTH = 2.3, 3.0
+_SPARSE_GROWTH, _DENSE_GROWTH = 2.2, 3.0
+# The default draws more edges of a dense table with more rows, up to about this many for each variable.
+_SATURATED = 10
 # What to suggest keeping, and the method that needs no search.
 _FEWER, _QUICKEST = (1000, 500, 200, 100, 50), "shrinkage"
 
@@ -50,6 +52,7 @@ class Forecast:
     """``density`` runs from 0, where few pairs are correlated, to 1. A matrix's ``cost`` has no rows."""
 
     cost: Cost
+    n: int
     density: float
     method: str
     treatment: str
@@ -76,6 +79,8 @@ class Forecast:
     @property
     def fitting(self) -> float:
         (sparse, dense), size = _FITS.get(self.method, _FITS["auto"]), self.cost.p / 500
+        if self.method == "auto":
+            dense *= min(1.0, self.n / self.cost.p / _SATURATED)
         each = (1 - self.density) * sparse * size**_SPARSE_GROWTH + self.density * dense * size**_DENSE_GROWTH
         each += self.parts * (_FITS_A_PART * each + self.cost.sample(self.treatment, self.missing) / 2)
         # A small problem is searched more thoroughly, and takes a twentieth of a second.
@@ -123,8 +128,10 @@ def forecast(data: Dataset, settings: Settings) -> Forecast:
     columns = slice(None, None, p // _SOME_COLUMNS + 1)
     if data.values is None:
         S = np.asarray(data.matrix)[columns, columns]
-        density = _density(S, data.n or 1)
-        return Forecast(Cost(0, p), density, method, "pearson", settings.missing, False, "independent")
+        n = data.n or 1
+        return Forecast(
+            Cost(0, p), n, _density(S, n), method, "pearson", settings.missing, False, "independent"
+        )
     ordinal = np.array([column.kind == "ordinal" for column in data.columns if column.used])
     rows = data.values[:: data.rows // _SOME_ROWS + 1]
     cost = Cost(data.rows, p, float(np.isnan(rows).mean()), float(ordinal.mean()))
@@ -142,7 +149,9 @@ def forecast(data: Dataset, settings: Settings) -> Forecast:
     Z = zeroed(z_scores(some.values))
     # What shares have in common is their total, which log ratios remove.
     density = 0.0 if treatment == "logratio" else _density(Z.T @ Z, len(Z))
-    return Forecast(cost, density, method, treatment, settings.missing, chooses, design.kind, parts)
+    return Forecast(
+        cost, data.rows, density, method, treatment, settings.missing, chooses, design.kind, parts
+    )
 
 
 def bar_shares(

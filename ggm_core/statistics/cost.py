@@ -103,14 +103,16 @@ class Cost:
         return replace(self, ordinal=0.0, blank=1 - (1 - self.blank) ** 2)
 
     def _em_steps(self) -> float:
-        """Errors shrink by the share of the information that is missing, which is most with few rows."""
-        spare = self.n * (1 - self.blank) ** 2
-        if spare <= self.p + 1:
+        """Fitted to the steps counted on chains of 30 to 250 variables, with 1% to 40% of the cells blank.
+
+        Below some number of rows for each variable, EM heads for a singular matrix. Near it, EM is slowest.
+        """
+        rows, edge = self.n * (1 - self.blank) ** 2 / self.p, 1 + 5.5 * self.blank**0.5
+        if rows <= 1:
             return 16
-        return min(
-            7 - 20 * log(max(1 - self.blank, 0.01)) + 600 * self.blank * self.p / (spare - self.p),
-            3 * MOST_CYCLES,
-        )
+        if rows <= edge:
+            return max(3 * MOST_CYCLES * (rows / edge) ** 2, 50 + 500 * self.blank)
+        return 7 - 20 * log(1 - self.blank) + 600 * self.blank / (rows - 1)
 
     def _of(
         self, passes: float = 0, products: float = 0, inverses: float = 0, predictions: float = 0

@@ -93,8 +93,9 @@ def test_the_forecast_tells_the_kind_of_table_and_is_silent_about_a_short_wait(s
 def test_a_long_wait_is_told_with_only_the_remedies_that_would_help():
     common = np.random.default_rng(3).standard_normal((300, 1))
     dense = forecast(
-        Dataset.from_values(np.random.default_rng(4).standard_normal((300, 2000)) + common), Settings()
+        Dataset.from_values(np.random.default_rng(4).standard_normal((300, 50)) + common), Settings()
     )
+    dense = replace(dense, cost=Cost(10_000, 2000), n=10_000)
     long, quicker = map(str, dense.warning("command"))
     assert "minutes" in long and "--most-variable 500" in quicker and "--method shrinkage" in quicker
     assert "--missing" not in quicker

@@ -97,8 +97,9 @@ class Open:
             self._draw(_refuse_work)
         except _Held:
             with controls.row(vertical_alignment="center", gap="xsmall"):
-                say(t("wait.stopped"), tone="note")
+                # Not where Stop was, or a second click on that would start the work again.
                 st.button(t("wait.go_on"), type="primary", key="go-on", on_click=self._hold, args=(False,))
+                say(t("wait.stopped"), tone="note")
             say(*self._warning(), tone="quiet")
         if self.picture:
             self._hold(False)
