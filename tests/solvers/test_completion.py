@@ -6,7 +6,8 @@ import pytest
 from ggm_core.solvers.mle.completion import Completion, Iterate
 from ggm_core.solvers.mle.solve import fit_graph
 from ggm_core.solvers.search.criterion import Criterion
-from ggm_core.solvers.search.kernels.moves import ranked
+from ggm_core.solvers.search.kernels.cooling import cool
+from ggm_core.solvers.search.kernels.moves import compatible, ranked, toggle
 
 
 def correlations(p, seed=0):
@@ -56,13 +57,14 @@ def test_sweeps_end_at_an_indefinite_block(p):
 def test_the_forecast_follows_its_formula_at_every_degree(p):
     R, graph, n = correlations(p), every_degree(p), 200.0
     graph[3, 4:] = graph[4:, 3] = False
-    fit, criterion = fit_graph(R, graph, n), Criterion(R, n, 0.0, lambda: None)
+    fit, criterion = fit_graph(R, graph, n), Criterion(R, n, 0.75, lambda: None)
     W, v = fit.covariance.copy(), np.ones((p, p))
     for i, j in np.argwhere(~np.eye(p, dtype=bool)):
         others = graph[i] & (np.arange(p) != j)
         v[i, j] -= W[j, others] @ np.linalg.solve(W[np.ix_(others, others)], W[j, others])
-    adding = np.log(n) + n * np.log1p(-((R - W) ** 2) / (v * v.T))
-    dropping = n * np.log((1 + np.sqrt(1 + 4 * fit.precision**2 * v * v.T)) / 2) - np.log(n)
+    fewer, here, more = (criterion.cost(int(graph.sum()) // 2 + step) for step in (-1, 0, 1))
+    adding = more - here + n * np.log1p(-((R - W) ** 2) / (v * v.T))
+    dropping = n * np.log((1 + np.sqrt(1 + 4 * fit.precision**2 * v * v.T)) / 2) + fewer - here
     expected = np.where(np.tri(p, k=-1), np.where(graph, dropping, adding), np.inf)
     np.testing.assert_allclose(criterion.forecast(graph, Iterate(W, np.ones(p))), expected, atol=1e-5)
 
@@ -99,3 +101,20 @@ def test_moves_are_ranked_as_by_a_stable_sort(p, temperature):
     noisy = change.ravel() + temperature * noise
     expected = np.argsort(noisy, kind="stable")[: min(20 * p, (noisy < 1).sum())]
     assert np.array_equal(ranked(change, noise, temperature, 1.0), expected)
+
+
+def test_cooling_is_its_rounds_one_by_one():
+    R, random = correlations(20), np.random.default_rng(0)
+    criterion = Criterion(R, 200.0, 0.5, lambda: None)
+    noise, places, temperatures = random.logistic(size=500), np.arange(8) * 9, np.geomspace(3, 0.1, 8)
+    one, whole, completion = criterion.empty(), criterion.empty(), criterion.completion
+    for place, temperature in zip(places, temperatures, strict=True):
+        change = criterion.forecast(one.graph, one.iterate)
+        moves = compatible(ranked(change, noise[place:], temperature, 0.0), one.graph)
+        toggle(one.graph, moves)
+        completion.update(one.graph, one.iterate, moves.ravel())
+        list(completion.sweeps(one.graph, one.iterate, min(len(moves), 1)))
+    state = (whole.graph, whole.iterate.W, whole.iterate.residual)
+    assert cool(*criterion.terms, completion.members, completion.ends, *state, noise, places, temperatures)
+    assert one.graph.any() and np.array_equal(whole.graph, one.graph)
+    np.testing.assert_allclose(whole.iterate.W, one.iterate.W, atol=1e-12)

@@ -56,8 +56,8 @@ class Completion:
         self._B = np.zeros(R.shape)
         self._chunks = np.array_split(np.arange(len(R), dtype=np.int64), -(-len(R) // _COLUMNS_AT_ONCE))
         groups = _near_duplicates(R)
-        self._members = np.array([i for group in groups for i in group], np.int64)
-        self._ends = np.cumsum([len(group) for group in groups], dtype=np.int64)
+        self.members = np.array([i for group in groups for i in group], np.int64)
+        self.ends = np.cumsum([len(group) for group in groups], dtype=np.int64)
 
     def update(self, graph: Adjacency, iterate: Iterate, columns: NDArray[np.int64]) -> None:
         """Improve just these columns of ``iterate``, in place."""
@@ -74,8 +74,8 @@ class Completion:
         """
         state = (self.R, graph, iterate.W, self._B, iterate.residual)
         for count in range(most):
-            if len(self._ends):
-                self._kernels.sweep_groups(graph, iterate.W, self._members, self._ends)
+            if len(self.ends):
+                self._kernels.sweep_groups(graph, iterate.W, self.members, self.ends)
             total, feasible, relaxation = 0.0, True, _RELAXATION[min(count, len(_RELAXATION) - 1)]
             for columns in self._chunks:
                 self.pulse()

@@ -72,7 +72,12 @@ class Criterion:
         if self.pair_n is not None:
             prior = 2 * self.gamma * log(max((self.pairs - edges) / (edges + 1), 1))
             own = self.n / self.pair_n * (np.log(self.pair_n) + prior)
-            self._surcharge = np.tril(own - log(self.n) - prior, -1)
+            self._surcharge = np.ascontiguousarray(np.tril(own - log(self.n) - prior, -1))
+
+    @property
+    def terms(self) -> tuple[Array, float, float, Array, int]:
+        """The criterion as the kernels take it."""
+        return self.R, float(self.n), float(self.gamma), self._surcharge, self.largest_degree
 
     def cost_of(self, graph: Adjacency) -> float:
         usual = self.cost(int(np.count_nonzero(graph)) // 2)
@@ -155,10 +160,9 @@ class Criterion:
     def forecast(self, graph: Adjacency, iterate: Iterate) -> Array:
         """The predicted change in score from toggling each pair below the diagonal; ∞ for all else."""
         edges, change = int(np.count_nonzero(graph)) // 2, np.empty_like(self.R)
-        here, degree = self.cost(edges), np.empty(len(graph), np.uint32)
-        adding, dropping = self.cost(min(edges + 1, self.pairs)) - here, self.cost(max(edges - 1, 0)) - here
-        state = (self.R, graph, iterate.W, self.n, adding, dropping, self._surcharge, self.largest_degree)
+        degree = np.empty(len(graph), np.uint32)
         for first in range(0, len(graph), _ROWS_AT_ONCE):
             self.completion.pulse()
-            self._forecast(*state, first, min(len(graph), first + _ROWS_AT_ONCE), degree, change)
+            last = min(len(graph), first + _ROWS_AT_ONCE)
+            self._forecast(*self.terms, graph, edges, iterate.W, first, last, degree, change)
         return change

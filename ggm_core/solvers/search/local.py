@@ -12,7 +12,7 @@ Moves = NDArray[np.int64]
 
 # The noise in each round of a cycle, and how much worse than the best a cycle may end and still be kept.
 # Both are in units of the score, and below the cost of an edge, so that only close calls are reversed.
-_TEMPERATURES = np.geomspace(2.5, 0.5, 12).tolist()
+_TEMPERATURES = np.geomspace(2.5, 0.5, 12)
 _SLACK = 2.0
 # A fixed seed makes the search repeatable. With this many offsets, two rounds seldom share their noise.
 _SEED, _NOISE_OFFSETS = 0, 4096
@@ -59,10 +59,11 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
     A cycle makes rounds of moves on noisy forecasts, with ever less noise, and then descends. Every other one
     begins by joining two neighbours to everything, since some edges are worth having only together.
     """
-    from ggm_core.solvers.search.kernels.moves import compatible, ranked, toggle
+    from ggm_core.solvers.search.kernels.cooling import cool
 
     random, p = np.random.default_rng(_SEED), len(start.graph)
     best = current = start
+    problem = (*criterion.terms, criterion.completion.members, criterion.completion.ends)
     # Each round takes its noise from a random place in one array, which is cheaper than drawing it afresh.
     noise = random.logistic(0, 1, p * p + _NOISE_OFFSETS if cycles else 0)
     for cycle in range(cycles):
@@ -70,21 +71,9 @@ def anneal(criterion: Criterion, start: Candidate, cycles: int) -> Iterator[Cand
             return
         origin = _filled(criterion, current, random) if cycle % 2 else current
         graph, iterate = origin.graph.copy(), origin.iterate.copy()
-        places = random.integers(_NOISE_OFFSETS, size=len(_TEMPERATURES)).tolist()
-        change = None
-        for temperature, place in zip(_TEMPERATURES, places, strict=True):
-            if change is None:
-                change = criterion.forecast(graph, iterate)
-            moves = compatible(ranked(change, noise[place:], temperature, 0.0), graph)
-            if not len(moves):
-                continue
-            toggle(graph, moves)
-            change = None
-            criterion.completion.update(graph, iterate, moves.ravel())
-            # One sweep keeps the fit close enough for the next forecast.
-            if not list(criterion.completion.sweeps(graph, iterate, 1)):
-                graph, iterate = origin.graph, origin.iterate
-                break
+        places = random.integers(_NOISE_OFFSETS, size=len(_TEMPERATURES))
+        if not cool(*problem, graph, iterate.W, iterate.residual, noise, places, _TEMPERATURES):
+            graph, iterate = origin.graph, origin.iterate
         if not np.array_equal(graph, current.graph) and (cooled := criterion.refit(graph, iterate, 0.1)):
             *_, cooled = descend(criterion, cooled, tries=3)
             if cooled.score < best.score + _SLACK:

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from ggm_core.model.arrays import Array
 from ggm_core.solvers.kernels import inner, kernel
-from ggm_core.solvers.kernels.blocks import PANEL, Indices, combine, factorise, gather, nonzeros, solve
-from ggm_core.solvers.mle.kernels.lanes import LANES
+from ggm_core.solvers.kernels.blocks import PANEL, Indices, combine, nonzeros
+from ggm_core.solvers.mle.kernels.lanes import LANES, less, load, spread, store
 from ggm_core.solvers.mle.kernels.strips import factorise_strips, room_for, solve_strips, strip_start
 
 Adjacency = NDArray[np.bool_]
 
-# Up to this many neighbours, plain loops are quicker than strips.
-_FEW = 16
+# Up to this many neighbours, plain elimination is quicker than strips.
+_ROW = 2 * LANES
+_FEW = _ROW - 1
 
 
 @kernel
@@ -38,7 +39,7 @@ def sweep(
     """
     p = len(R)
     joined, beta, w = np.empty(p + 1, np.uint32), np.empty(p + 2 * LANES), np.empty(p)
-    block, strips, precision = np.empty((_FEW, _FEW)), np.empty(0), np.empty(p)
+    block, strips, precision = np.empty((_FEW, _ROW)), np.empty(0), np.empty(p)
     for i in range(p):
         precision[i] = 1 / residual[i]
     # The rows columns[panel:done] are new, and not yet copied to their columns.
@@ -100,14 +101,37 @@ def sweep(
 def _regress(W: Array, joined: Indices, size: int, block: Array, strips: Array, beta: Array) -> bool:
     """beta ← W[A, A]⁻¹ beta. False if that block is not positive definite."""
     if size <= _FEW:
-        gather(W, joined, size, block)
-        if not factorise(block, size):
+        return bool(_eliminate(W, joined, size, block, beta))
+    if not factorise_strips(W, joined, size, strips):
+        return False
+    solve_strips(strips, size, beta)
+    return True
+
+
+@inner
+def _eliminate(W: Array, joined: Indices, size: int, block: Array, beta: Array) -> bool:
+    """Gaussian elimination on rows of two vectors, whose last entry is the right-hand side."""
+    for a in range(size):
+        row = joined[a]
+        store(block, _ROW * a, spread(0.0))
+        store(block, _ROW * a + LANES, spread(0.0))
+        for b in range(size):
+            block[a, b] = W[row, joined[b]]
+        block[a, _FEW] = beta[a]
+    for a in range(size):
+        if not block[a, a] > 0:
             return False
-        solve(block, size, beta)
-    else:
-        if not factorise_strips(W, joined, size, strips):
-            return False
-        solve_strips(strips, size, beta)
+        pivot = beta[a] = 1 / block[a, a]
+        left, right = load(block, _ROW * a), load(block, _ROW * a + LANES)
+        for b in range(np.uint32(a + 1), np.uint32(size)):
+            share, at = spread(block[a, b] * pivot), _ROW * b
+            store(block, at, less(load(block, at), share, left))
+            store(block, at + LANES, less(load(block, at + LANES), share, right))
+    for step in range(size):
+        last = np.uint32(size - 1 - step)
+        value = beta[last] = block[last, _FEW] * beta[last]
+        for b in range(last):
+            block[b, _FEW] -= block[b, last] * value
     return True
 
 

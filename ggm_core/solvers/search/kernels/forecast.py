@@ -32,26 +32,29 @@ _TILE = 64
 @kernel
 def forecast(
     R: Array,
-    graph: NDArray[np.bool_],
-    W: Array,
     n: float,
-    adding: float,
-    dropping: float,
+    gamma: float,
     surcharge: Array,
     largest_degree: int,
+    graph: NDArray[np.bool_],
+    edges: int,
+    W: Array,
     first: int,
     last: int,
     degree: Indices,
     out: Array,
 ) -> None:
-    """Below the diagonal, out ← ``adding`` − worth if the edge is absent, else ``dropping`` + worth.
+    """Below the diagonal, out ← cost − worth if the edge is absent, else worth − cost.
 
     The rest is ∞, as is any addition that would take a variable past ``largest_degree``. Unless it is empty,
     ``surcharge`` is each edge's further cost. One call does the pairs whose later variable is from ``first``
     to ``last``, and needs the ``degree`` and ``out`` that the calls for the earlier ones left.
     """
     p = len(R)
-    joined = np.empty(p + 1, np.uint32)
+    joined, absent = np.empty(p + 1, np.uint32), p * (p - 1) // 2 - edges
+    # The steps of E log n + 2γ log C(M, E), to one edge more and one fewer.
+    adding = np.log(n) + 2 * gamma * np.log(max(absent, 1) / (edges + 1))
+    dropping = -np.log(n) + 2 * gamma * np.log(max(edges, 1) / (absent + 1))
     beta, lost, strips = np.empty(p + 2 * LANES), np.empty(p + LANES), np.empty(0)
     # First out[j, i] ← v_ji, times |ω_ji| where there is an edge.
     for j in range(first, last):
