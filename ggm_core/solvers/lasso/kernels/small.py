@@ -41,7 +41,8 @@ def path_floors(
         for j in range(width):
             target[k, j] = R[k, j] if j < p else 0.0
             states[0, 0, k, j], states[0, 1, k, j] = j == k, 0.0
-    step, last, before, filled, least = np.int64(0), -1, -1, 0, np.inf
+    # Numba would compile what it calls a second time for a literal.
+    step, last, before, filled, least = int(np.int64(0)), -1, -1, 0, np.inf
     while step < steps:
         if last >= 0:
             reach = (
@@ -63,7 +64,7 @@ def path_floors(
 
     state, least, winner = np.empty((2, p, width)), np.inf, -1
     while True:
-        step = np.int64(-1)
+        step = -1
         for other in range(filled):
             if source[other] >= 0 and (step < 0 or lowest[other] < lowest[step]):
                 step = other
