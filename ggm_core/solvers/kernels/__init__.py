@@ -6,8 +6,8 @@ any of them inside functions: Numba is slow to load.
 Kernels take C-contiguous, writable arrays and use plain loops, which compile several times faster than
 array expressions. They release the interpreter lock and start no threads of their own.
 
-Numba renews a cached kernel only when that kernel's own file changes: after editing ``blocks.py`` or
-``lasso/kernels/regression.py``, delete every ``__pycache__`` under ``ggm_core/solvers``.
+Numba renews a cached kernel only when that kernel's own file changes: after editing one that another file
+calls, delete every ``__pycache__`` under ``ggm_core/solvers``.
 """
 
 from collections.abc import Callable
