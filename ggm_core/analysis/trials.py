@@ -66,14 +66,14 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise GGMError("no_dask") from None
+        raise GGMError("flag_no_dask") from None
     try:
         client = Client(address, timeout=_PATIENCE)
     except (OSError, ValueError) as error:
-        raise GGMError("no_scheduler", address=address, cause=str(error)) from None
+        raise GGMError("flag_no_scheduler", address=address, cause=str(error)) from None
     with client:
         if not client.nthreads():
-            raise GGMError("no_dask_worker", address=address)
+            raise GGMError("flag_no_dask_worker", address=address)
         with parallel_config(backend="dask"):
             yield
 

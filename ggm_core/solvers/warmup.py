@@ -23,6 +23,7 @@ def warm_up() -> None:
     corner = unit_diagonal(covariance[:4, :4])
     select_graph(corner, 400)
     ebic_lasso(corner, 400)
+    ebic_lasso(unit_diagonal(covariance[:60, :60]), 400)
     blank = np.full((8, 4), np.inf)
     bounds = Bounds(np.zeros((8, 4)), -blank, blank, np.full((8, 1), 8**-0.5))
     Chain(corner, 8, bounds, np.ones(4), np.eye(4), np.random.default_rng(0)).advance(1)

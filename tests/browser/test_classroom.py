@@ -112,8 +112,8 @@ def test_work_on_a_link_outlasts_a_lost_connection_and_a_restart(browser, monkey
             user.page.wait_for_timeout(100)
         line.cut()
         user.page.wait_for_timeout(3500)
-        line.up = True
-        user.page.wait_for_function("window.ggmUnsaved")
+        asked, line.up = user.page.evaluate("window.ggmAnswered"), True
+        user.page.wait_for_function("asked => window.ggmAnswered !== asked && window.ggmUnsaved", arg=asked)
         built = join(user.settle(), ("x1", "x4")).edges()
         assert built >= {MINE, THEIRS, frozenset(("x1", "x4"))}
         asked = user.page.evaluate("window.ggmAnswered")

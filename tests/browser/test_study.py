@@ -46,10 +46,10 @@ def test_a_whole_study_of_bfi(visit, read_offline):
         "the EM estimate uses all 2800 rows",
         "CS coefficients",
         "100 permutations",
-        "ggm.bootstrap(fit",
+        "ggm.bootstrap( fit, resamples=100, seed=0,",
     ):
         expect(reader.page.locator("body")).to_contain_text(words)
-    assert reader.page.locator(".ggm-board[data-drawn]").count() == 7
+    assert reader.page.locator(".ggm-board[data-drawn]").count() == 15
 
 
 def test_the_report_works_offline_with_awkward_names_intact(visit, read_offline):
@@ -68,7 +68,7 @@ def test_a_saved_analysis_and_a_figure_keep_the_arrangement(visit):
     user = (
         visit("estimate", board=False).upload("m.csv", awkward_marks()).method("Tests").view("Original units")
     )
-    user.drag("statistics", -330, -20)
+    user.drag("statistics", -220, 10)
     seen = user.edges(), user.numbers("sigma"), user.node("statistics") + user.node(AWKWARD)
     order = sorted((AWKWARD, "向量", "=1+1", "analysis", "statistics"), key=lambda name: user.node(name)[0])
     circles = [
