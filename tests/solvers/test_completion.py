@@ -71,11 +71,12 @@ def test_the_forecast_follows_its_formula_at_every_degree(p):
 
 @pytest.mark.parametrize("density", [0.0, 0.04, 0.2, 0.7])
 def test_the_chordal_bound_is_never_too_high_and_is_reached_at_the_fit(density):
-    R, graph = correlations(50), random_graph(50, density)
+    # Among this many lone variables, a sweep takes so long that even a dense graph's bound pays.
+    R, graph = correlations(400), np.pad(random_graph(50, density), (0, 350))
     floor, least, W = Completion(R).lower_bound(graph), nll(R, graph), fit_graph(R, graph, 100).covariance
     assert floor(W.copy()) == pytest.approx(least, abs=1e-8)
     assert -np.inf < floor(R) <= least + 1e-10
-    for other in (np.eye(50), correlations(50, seed=1), 1.02 * W, np.ones((50, 50))):
+    for other in (np.eye(400), correlations(400, seed=1), 1.02 * W, np.ones((400, 400))):
         assert floor(other) <= least + 1e-10
 
 

@@ -22,7 +22,7 @@ _COLUMNS_AT_ONCE = 128
 _RELAXATION = (1.0, 1.2, 1.2, 1.3, 1.4, 1.4, 1.4, 1.5)
 # Column updates slow down as 1 − |r| shrinks. Clusters nest, so each order of closeness gets its own groups.
 _CLOSENESS = (0.9, 0.99, 0.999, 0.9999, 0.999999)
-# With cliques up to this size, a lower bound costs less than a sweep.
+# The room kept for each clique of a lower bound. A graph with larger ones seldom has a cheap bound.
 _LARGEST_CLIQUE = 64
 SINGULAR = 1e-13
 """A variable with a smaller share of its variance left is a combination of its neighbours."""

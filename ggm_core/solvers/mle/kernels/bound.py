@@ -17,17 +17,23 @@ from ggm_core.solvers.kernels.blocks import factorise, nonzeros
 def chordal_cover(graph: NDArray[np.bool_], cliques: NDArray[np.uint32], sizes: NDArray[np.int64]) -> bool:
     """Eliminate by least degree. Row j of ``cliques`` ← j's ``sizes[j]`` remaining neighbours, and then j.
 
-    False if a row is too short for that.
+    False if a row is too short for that, or if the bound would take longer than about one sweep.
     """
     p, filled = len(graph), graph.copy()
     degree, joined = np.empty(p, np.int32), np.empty(p + 1, np.uint32)
     for j in range(p):
         degree[j] = nonzeros(filled, j, joined)
+    # A sweep passes over a row for each neighbour and four more, in vectors that are thrice as quick as the
+    # size³/6 steps of a small factorisation.
+    allowance = 0
+    for j in range(p):
+        allowance += 2 * p * (degree[j] + 4)
     for _ in range(p):
         least = np.int32(p)
         for i in range(p):
             least = min(least, degree[i])
-        if least >= cliques.shape[1]:
+        allowance -= int(least) ** 3
+        if least >= cliques.shape[1] or allowance < 0:
             return False
         j = 0
         while degree[j] != least:
