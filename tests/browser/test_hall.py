@@ -78,6 +78,8 @@ def test_on_a_phone_the_panels_stack_and_a_finger_drags_and_taps(visit):
     boxes = [user.panel(name).bounding_box() for name in ("network", "sigma", "omega", "partial")]
     assert len({box["x"] for box in boxes}) == 1 and sorted(boxes, key=lambda box: box["y"]) == boxes
     assert user.main.evaluate("page => page.scrollWidth") <= 390
+    menu = user.page.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert user.page.locator(".ggm-heading").bounding_box()["x"] >= menu["x"] + menu["width"]
     (x, y), screen = user.node("algebra"), user.context.new_cdp_session(user.page)
     for step in range(11):
         touch = {

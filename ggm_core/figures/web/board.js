@@ -137,7 +137,8 @@ export class Board {
       view.shown = { content: view.content, setting };
       view.draw();
     }
-    setText(this.pooling, views.some((view) => view.blocks) ? this.words.pooled : "");
+    const pooled = this.root.classList.toggle("ggm-pooled", views.some((view) => view.blocks));
+    setText(this.pooling, pooled ? this.words.pooled : "");
     this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
   }
 
