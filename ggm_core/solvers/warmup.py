@@ -1,5 +1,7 @@
 """Compile the solvers before anybody waits for them."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ggm_core.model.arrays import inverse, unit_diagonal
@@ -27,3 +29,11 @@ def warm_up() -> None:
     blank = np.full((8, 4), np.inf)
     bounds = Bounds(np.zeros((8, 4)), -blank, blank, np.full((8, 1), 8**-0.5))
     Chain(corner, 8, bounds, np.ones(4), np.eye(4), np.random.default_rng(0)).advance(1)
+
+
+def search_is_compiled() -> bool:
+    """Whether ``select_graph`` has been compiled, by this process or an earlier one."""
+    from ggm_core.solvers.search.kernels.forecast import forecast
+
+    folder = forecast.stats.cache_path
+    return bool(forecast.signatures or (folder and any(Path(folder).glob("forecast.*.nbi"))))

@@ -1,5 +1,8 @@
 """What a long estimate tells of itself, before it starts and while it runs."""
 
+import os
+import subprocess
+import sys
 import tracemalloc
 from dataclasses import replace
 from itertools import groupby
@@ -45,13 +48,32 @@ KINDS = {
 @pytest.mark.parametrize("stage", KINDS)
 def test_the_slow_stage_is_named_and_moves_the_bar_and_changes_no_answer(stage):
     (rows, options), told = KINDS[stage], []
+    untold = estimate(Dataset.from_values(rows), **options)
     fit = estimate(Dataset.from_values(rows), progress=told.append, **options)
     assert told == sorted(told) and (told[0], told[-1]) == (0, 1)
     stages = [code for code, _ in groupby(stage_of(fraction).code for fraction in told)]
     assert (stages[0], stages[-1]) == ("stage.table", "stage.fit")
     own = {float(fraction) for fraction in told if stage_of(fraction).code == f"stage.{stage}"}
     assert len(own) >= 3 and max(own) - min(own) > 0.1
-    assert np.array_equal(fit.model.precision, estimate(Dataset.from_values(rows), **options).model.precision)
+    assert np.array_equal(fit.model.precision, untold.model.precision)
+
+
+def test_the_first_fit_of_an_installation_says_that_it_compiles(tmp_path):
+    program = """
+import sys
+from ggm_core import estimate, load_example
+from ggm_core.progress import stage_of
+
+def leave_if_compiling(fraction):
+    if stage_of(fraction).code == "stage.first_fit":
+        sys.exit(7)
+
+estimate(load_example("marks"), progress=leave_if_compiling)
+"""
+    command = [sys.executable, "-c", program]
+    estimate(load_example("marks"))
+    assert subprocess.call(command) == 0
+    assert subprocess.call(command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) == 7
 
 
 @pytest.mark.parametrize("stage", KINDS)

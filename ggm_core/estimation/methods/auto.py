@@ -7,7 +7,8 @@ from ggm_core.estimation.methods.glasso import FRIEDMAN_2008
 from ggm_core.estimation.settings import Settings
 from ggm_core.model.arrays import Array
 from ggm_core.options import Number
-from ggm_core.progress import Progress
+from ggm_core.progress import Progress, named
+from ggm_core.solvers.warmup import search_is_compiled
 from ggm_core.statistics.sample import Sample
 from ggm_core.text import Message
 
@@ -18,6 +19,8 @@ CHEN_2008 = (
 
 
 def fit(sample: Sample, settings: Settings, progress: Progress) -> tuple[Array, Outcome]:
+    if not search_is_compiled():
+        progress = named(progress, Message("stage.first_fit"))
     chosen = choose_graph(sample, settings.gamma, settings.correlation != "pearson", progress)
     deviance, df = deviance_of(chosen.fit, sample), chosen.fit.df
     summary = [Message("summary.auto", {"gamma": settings.gamma})]

@@ -17,15 +17,15 @@ class Pace:
 
     def __init__(self, progress: Progress | None, usual: float) -> None:
         self._progress, self._usual = progress or quiet, usual
-        self._start = self._end = self._fraction = 0.0
+        self._start = self._end = self.fraction = 0.0
         self._pulses = 0
 
     def step(self, start: float, end: float) -> None:
-        self._start = self._fraction = max(self._fraction, start)
+        self._start = self.fraction = max(self.fraction, start)
         self._end, self._pulses = max(self._start, end), 0
-        self._progress(self._fraction)
+        self._progress(self.fraction)
 
     def pulse(self) -> None:
         self._pulses += 1
-        self._fraction = self._start + (self._end - self._start) * self._pulses / (self._pulses + self._usual)
-        self._progress(self._fraction)
+        self.fraction = self._start + (self._end - self._start) * self._pulses / (self._pulses + self._usual)
+        self._progress(self.fraction)

@@ -158,9 +158,11 @@ def _improved(criterion: Criterion, start: Candidate, pace: Pace) -> Candidate:
     if criterion.gamma < 0.25:
         # Cheap edges make many more optima.
         cycles = max(cycles, min(2 * criterion.pairs, 400_000 // p**3))
+    # A descent takes from a few steps to hundreds, and more with more variables.
+    left, usual = 0.9 - pace.fraction, 5 + p / 40
     for step, found in enumerate(descend(criterion, best, tries=5)):
         best = found
-        pace.step(0.9 - 0.4 * 0.92**step, 0.9 - 0.4 * 0.92 ** (step + 1))
+        pace.step(0.9 - left * usual / (usual + step), 0.9 - left * usual / (usual + step + 1))
     for step, found in enumerate(anneal(criterion, best, cycles)):
         best = found
         pace.step(0.9 + 0.05 * step / cycles, 0.9 + 0.05 * (step + 1) / cycles)
