@@ -1,6 +1,5 @@
 """All that relies on Streamlit's private parts. The browser tests pin each for the supported series."""
 
-import gc
 from typing import Any
 
 from streamlit import net_util, runtime
@@ -28,8 +27,8 @@ def never_ask_for_own_address() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-def end_expired_sessions() -> None:
-    """Frees their data and stops their jobs.
+def end_expired_sessions() -> bool:
+    """Lets go of their data and stops their jobs. Returns whether there were any.
 
     Streamlit keeps a session for a while, in case its visitor reconnects, and by itself drops it only when
     another visitor leaves.
@@ -41,5 +40,4 @@ def end_expired_sessions() -> None:
         visitor.session.shutdown()
         # The runtime's loop still refers to the last session that it served.
         visitor.session._session_state = SessionState()
-    if expired:
-        gc.collect()
+    return bool(expired)

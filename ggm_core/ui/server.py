@@ -1,7 +1,10 @@
 """What happens once for the whole server."""
 
 import asyncio
+import ctypes
+import gc
 import multiprocessing
+import platform
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -40,7 +43,21 @@ async def _forget_those_who_left() -> None:
     while True:
         await asyncio.to_thread(vault.clear_old)
         await asyncio.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
-        internals.end_expired_sessions()
+        if internals.end_expired_sessions():
+            _free_memory()
+
+
+def _free_memory() -> None:
+    """What survives is left out of Python's own collections until the next call.
+
+    A full collection holds up every visitor for a quarter of a second, most of it spent on imported modules.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    if platform.libc_ver()[0] == "glibc":
+        # It would keep what each visitor's thread has freed.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @cache
@@ -48,9 +65,13 @@ def compile_solvers() -> None:
     """In the background, once the first page has had time to draw."""
 
     def work() -> None:
+        from ggm_core import estimate, load_example
         from ggm_core.solvers.warmup import warm_up
 
         warm_up()
+        # Its blanks need a kernel of their own.
+        estimate(load_example("bfi"), "full")
+        _free_memory()
 
     timer = threading.Timer(5, work)
     timer.daemon = True
