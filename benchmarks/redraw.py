@@ -83,13 +83,15 @@ def live_slider(user: Visitor) -> Change:
 
 
 def playground_edit(user: Visitor) -> Change:
-    """Adds and removes an edge, which runs the whole lecture page again."""
+    """Adds an edge, which runs the whole lecture page again. Its removal is not timed."""
     user.open("gmrf").press("Build")
 
     def change() -> float:
         user.page.mouse.move(*user.cell("omega", "x1", "x5"))
         user.page.mouse.down()
-        return timed(user.settle(), "pointerup", user.page.mouse.up)
+        elapsed = timed(user.settle(), "pointerup", user.page.mouse.up)
+        user.press("Remove edge")
+        return elapsed
 
     return change
 

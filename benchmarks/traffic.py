@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import psutil
+
 from benchmarks.browser import Visitor, chromium, server
 from benchmarks.csv_file import as_csv
 from benchmarks.problems import chain
@@ -12,14 +14,21 @@ SECTIONS = ("Edges", "Centrality", "Data check", "Data", "What was done", "Expor
 
 
 def main() -> None:
-    with chromium() as browser, server() as (address, _):
+    with chromium() as browser, server() as (address, process):
         user = Visitor(browser, address)
         meter = Meter(user.page)
         user.open("estimate", board=False)
-        header("Action", "Section open", "To the browser, KB", "To the server, KB")
+        header(
+            "Action", "Section open", "To the browser, KB", "To the server, KB", "Server's processor time, ms"
+        )
+
+        def worked() -> float:
+            return float(sum(psutil.Process(process.pid).cpu_times()[:2]))
 
         def report(action: str, section: str, act: Callable[[], object]) -> None:
-            row(action, section, *(figure(size / 1000) for size in meter.during(act)))
+            before = worked()
+            sizes = [figure(size / 1000) for size in meter.during(act)]
+            row(action, section, *sizes, figure(1000 * (worked() - before)))
 
         def drag() -> None:
             user.panel("network").scroll_into_view_if_needed()
