@@ -20,7 +20,7 @@ Pick = Callable[[list[str], str], None]
 """Takes the one or two names that were clicked, and the panel's name."""
 
 # Streamlit paints all that has arrived at once. Holding the rest of the page back for this many seconds after
-# a click lets the board answer it in little more than half the time.
+# a click lets the board answer it in about two thirds of the time.
 _HEAD_START = 0.06
 
 
