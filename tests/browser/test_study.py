@@ -68,6 +68,7 @@ def test_a_saved_analysis_and_a_figure_keep_the_arrangement(visit):
     user = (
         visit("estimate", board=False).upload("m.csv", awkward_marks()).method("Tests").view("Original units")
     )
+    # To a free place, since a figure parts nodes that crowd each other.
     user.drag("statistics", -220, 10)
     seen = user.edges(), user.numbers("sigma"), user.node("statistics") + user.node(AWKWARD)
     order = sorted((AWKWARD, "向量", "=1+1", "analysis", "statistics"), key=lambda name: user.node(name)[0])

@@ -66,6 +66,17 @@ def test_no_edge_touches_a_node_that_it_does_not_join_and_no_nodes_overlap(in_a_
         assert (gaps < float(line.get("stroke-width")) / 2).sum() == 2
 
 
+def test_nodes_dragged_together_are_parted_and_the_others_stay():
+    fit = ggm.estimate(ggm.load_example("marks"))
+    places = np.array([(0, 0), (1, 0), (1, 1), (0.49, 0.5), (0.51, 0.5)])
+    pinned = dict(zip(fit.model.names, map(tuple, places), strict=True))
+    nodes = circles(ggm.figure_svg(ggm.Picture(fit, pinned=pinned)), 5)
+    drawn = nodes[:, :2] / nodes[1, 0]
+    assert drawn[:3] == pytest.approx(places[:3])
+    assert drawn[3:].mean(axis=0) == pytest.approx([0.5, 0.5], abs=1e-4)
+    assert nodes[4, 0] - nodes[3, 0] > nodes[3, 2] + nodes[4, 2]
+
+
 def test_weak_edges_are_thin_pale_and_beneath_and_can_be_left_out(fit):
     lines = edges(ggm.figure_svg(fit))
     widths, reds = [float(one.get("stroke-width")) for one in lines], [one.get("stroke") for one in lines]
