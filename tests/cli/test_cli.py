@@ -157,7 +157,7 @@ def test_stability_saves_and_exports_its_results(marks, tmp_path, capsys):
     result = record(capsys, "stability", marks, "--resamples", 10, "--workers", 1, "--seed", 2, *files)
     edges, cases = open_analysis(tmp_path / "a.ggm").results
     assert (edges.frequency.tolist(), edges.seed, cases.cs) == (result["frequency"], 2, result["cs"])
-    table = pd.read_csv(tmp_path / "out/bootstrap.csv")
+    table = pd.read_csv(tmp_path / "out/bootstrap.csv", float_precision="round_trip")
     assert table.to_dict("records") == result["edges"]
     record(capsys, "estimate", tmp_path / "a.ggm", "--method", "full", "--save", tmp_path / "b.ggm")
     assert [one.fit.settings.method for one in open_analysis(tmp_path / "b.ggm").results] == ["auto", "auto"]
@@ -171,7 +171,7 @@ def test_compare_saves_and_exports_every_comparison(tmp_path, capsys):
     *saved, omnibus = open_analysis(tmp_path / "a.ggm").results
     rows = [[tuple(edge.values()) for edge in one["edges"]] for one in found]
     assert [one.table().rows for one in saved] == rows and omnibus.groups.labels == ("A", "B", "C")
-    last = pd.read_csv(tmp_path / "comparison-3.csv")
+    last = pd.read_csv(tmp_path / "comparison-3.csv", float_precision="round_trip")
     keys = {"cultivar = B": "first", "cultivar = C": "second"}
     assert last.rename(columns=keys).to_dict("records") == found[2]["edges"]
 
