@@ -85,6 +85,12 @@ def test_a_graph_that_fills_in_has_no_cheap_bound():
     assert Completion(R).lower_bound(random_graph(150, 0.3))(R) == -np.inf
 
 
+def test_a_bound_is_skipped_where_a_sweep_is_quicker_though_its_cliques_would_fit():
+    R = correlations(50)
+    assert Completion(R).lower_bound(random_graph(50, 0.7))(R) == -np.inf
+    assert Completion(R).lower_bound(random_graph(50, 0.04))(R) > -np.inf
+
+
 def test_a_large_fit_ends_soon_after_its_sweeps_reach_rounding_error():
     R, graph, pulses = correlations(420), np.zeros((420, 420), bool), []
     graph[:2, 2] = graph[2, :2] = graph[5, 6] = graph[6, 5] = True
